@@ -8,11 +8,15 @@ area_note: >-
 timing_note: >-
   Logic and carry chains are timed.
 synthesis_template: fpga/families/gatemate.ys.j2
-synthesis_options: [bram, dsp, carry, wide_luts]
+synthesis_options: [bram, dsp, wide_luts]
 primitives: ["+/gatemate/cells_sim.v", "+/gatemate/cells_bb.v"]
 models: ["+/gatemate/cells_sim.v"]
 router: nextpnr-himbaechel-gatemate
-router_arguments: [--vopt, allow-unconstrained, --vopt, fpga_mode=speed, --vopt, time_mode=worst]
+router_arguments:
+  - --vopt=allow-unconstrained
+  - --vopt=fpga_mode=speed
+  - --vopt=time_mode=worst
+  - --vopt=no-cpe-cp  # paths routed along the carry and propagate lines lose their timing
 placers: [heap, sa, static]
 routers: [router2, router1]
 cells:
@@ -28,7 +32,7 @@ cells:
   CC_BRAM_40K: {brams: 2}
   CC_MULT: {dsps: 1}
   $scopeinfo: {}
-untimed_cells: []
+untimed_cells: [CC_ADDF, CC_MULT, "CC_BRAM_*", CC_DLT]
 packed_resources: {CPE_LT: luts, CPE_FF: ffs}
 devices:
   - name: CCGM1A1

@@ -9,7 +9,7 @@ timing_note: >-
   Logic and carry chains are timed.
 synthesis_template: fpga/families/gowin.ys.j2
 pins_template: fpga/families/gowin.pins.j2
-synthesis_options: [bram, dsp, lutram, carry, wide_luts]
+synthesis_options: [bram, dsp, carry, wide_luts]
 primitives: ["+/gowin/cells_sim.v", "+/gowin/cells_xtra_gw1n.v"]
 models: ["+/gowin/cells_sim.v"]
 router: nextpnr-himbaechel-gowin
@@ -37,7 +37,7 @@ cells:
   VCC: {}
   GND: {}
   $scopeinfo: {}
-untimed_cells: ["LUT[1-3]", "MULT*", "DL", "DL[NCPE]*"]
+untimed_cells: ["LUT[1-3]", "RAM16*", "SP*", "SDP*", "DP*", "MULT*", "DL", "DL[NCPE]*"]
 packed_resources: {LUT4: luts, DFF: ffs}
 devices:
   - name: GW1N-4

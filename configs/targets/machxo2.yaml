@@ -28,6 +28,7 @@ packed_resources: {TRELLIS_COMB: luts, TRELLIS_FF: ffs}
 devices:
   - name: LCMXO2-1200HC
     aliases: ["1200"]
+    automatic: false  # nextpnr often fails to route the clock to this die's left columns
     speed_grade: "6"
     arguments: [--device, LCMXO2-1200HC-6TG144C]
     capacity: {luts: 1280, ffs: 1280, brams: 7, dsps: 0}

@@ -9,7 +9,7 @@ timing_note: >-
   Logic and carry chains are timed.
 synthesis_template: fpga/families/nexus.ys.j2
 pins_template: fpga/families/nexus.pins.j2
-synthesis_options: [bram, dsp, lutram, carry, wide_luts]
+synthesis_options: [bram, dsp, carry, wide_luts]
 primitives: ["+/lattice/cells_sim_nexus.v", "+/lattice/cells_bb_nexus.v"]
 models: ["+/lattice/cells_sim_nexus.v"]
 router: nextpnr-nexus
@@ -38,7 +38,7 @@ cells:
   VHI: {}
   VLO: {}
   $scopeinfo: {}
-untimed_cells: []
+untimed_cells: [DPR16X4, "MULTADDSUB*", "MULTPREADD*"]
 packed_resources: {OXIDE_COMB: luts, OXIDE_FF: ffs}
 devices:
   - name: LIFCL-17
