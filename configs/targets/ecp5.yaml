@@ -11,6 +11,7 @@ synthesis_template: fpga/families/ecp5.ys.j2
 synthesis_options: [bram, dsp, lutram, carry, wide_luts]
 primitives: ["+/lattice/cells_sim_ecp5.v", "+/lattice/cells_bb_ecp5.v"]
 models: ["+/lattice/cells_sim_ecp5.v"]
+model_defines: [NO_INCLUDES]  # the file otherwise includes the vendor wrappers twice
 router: nextpnr-ecp5
 router_arguments: []
 placers: [heap, sa, static]

@@ -3,10 +3,11 @@ title: Cologne Chip GateMate
 flow: fpga
 area_unit: half-CPE
 area_note: >-
-  Halves of a programmable element (CPE), each a tree of two-input LUTs with four inputs.
-  A five-input tree or a 4:1 multiplexer takes two, and an adder bit takes one.
+  Halves of a programmable element (CPE), each a tree of two-input LUTs with four inputs. A
+  five-input tree or a 4:1 multiplexer takes two. Adders are built from LUTs.
 timing_note: >-
-  Logic and carry chains are timed.
+  A rough figure. nextpnr does not time adder cells, multipliers or RAM, so adders ripple through
+  LUTs and are far slower than the device allows; it can also miss a path through a one-input LUT.
 synthesis_template: fpga/families/gatemate.ys.j2
 synthesis_options: [bram, dsp, wide_luts]
 primitives: ["+/gatemate/cells_sim.v", "+/gatemate/cells_bb.v"]

@@ -6,7 +6,8 @@ area_note: >-
   Four-input LUT sites: one for a LUT or a one-bit carry cell. The multiplexers that join LUTs
   into wider ones are free, and the pass-through LUTs that nextpnr adds are not counted.
 timing_note: >-
-  Logic and carry chains are timed.
+  LUTs and carry chains are timed, once Athena has widened small LUTs and put a LUT before each
+  flip-flop that lacks one; that LUT makes adders slightly slow. RAM and DSP blocks are not timed.
 synthesis_template: fpga/families/gowin.ys.j2
 pins_template: fpga/families/gowin.pins.j2
 synthesis_options: [bram, dsp, carry, wide_luts]

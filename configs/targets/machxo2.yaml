@@ -5,11 +5,13 @@ area_unit: LUT
 area_note: >-
   Four-input LUT sites: one for a LUT, two for a two-bit carry cell and six for a 16x4 LUT RAM.
 timing_note: >-
-  Logic and carry chains are timed.
+  LUTs, carry chains, LUT RAM and block RAM are timed, but nextpnr calls its support for this
+  family experimental. Compare cores with it; do not predict silicon.
 synthesis_template: fpga/families/machxo2.ys.j2
 synthesis_options: [bram, lutram, carry, wide_luts]
 primitives: ["+/lattice/cells_sim_xo2.v", "+/lattice/cells_bb_xo2.v"]
 models: ["+/lattice/cells_sim_xo2.v"]
+model_defines: [NO_INCLUDES]  # the file otherwise includes the vendor wrappers twice
 router: nextpnr-machxo2
 router_arguments: []
 placers: [heap, sa]

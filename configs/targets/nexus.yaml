@@ -3,10 +3,11 @@ title: Lattice Nexus (CrossLink-NX)
 flow: fpga
 area_unit: LUT
 area_note: >-
-  Four-input LUT sites: one for a LUT or an inverter, two for a five-input function or a
-  two-bit carry cell, and six for a 16x4 LUT RAM.
+  Four-input LUT sites: one for a LUT or an inverter, and two for a five-input function or a
+  two-bit carry cell.
 timing_note: >-
-  Logic and carry chains are timed.
+  LUTs, carry chains, block RAM and plain multipliers are timed. DSP adders and the write enable
+  of LUT RAM are not, so LUT RAM is never inferred.
 synthesis_template: fpga/families/nexus.ys.j2
 pins_template: fpga/families/nexus.pins.j2
 synthesis_options: [bram, dsp, carry, wide_luts]
