@@ -18,7 +18,7 @@ router_arguments:
   - --vopt=fpga_mode=speed
   - --vopt=time_mode=worst
   - --vopt=no-cpe-cp  # paths routed along the carry and propagate lines lose their timing
-placers: [heap, sa, static]
+placers: [heap]
 routers: [router2, router1]
 cells:
   CC_LUT[12]: {luts: 1}

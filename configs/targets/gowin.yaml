@@ -15,7 +15,7 @@ primitives: ["+/gowin/cells_sim.v", "+/gowin/cells_xtra_gw1n.v"]
 models: ["+/gowin/cells_sim.v"]
 router: nextpnr-himbaechel-gowin
 router_arguments: [--vopt, cst=pins.txt]
-placers: [heap, sa, static]
+placers: [heap, sa]
 routers: [router1, router2]
 cells:
   LUT[1-4]: {luts: 1}

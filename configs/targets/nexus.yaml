@@ -15,7 +15,7 @@ primitives: ["+/lattice/cells_sim_nexus.v", "+/lattice/cells_bb_nexus.v"]
 models: ["+/lattice/cells_sim_nexus.v"]
 router: nextpnr-nexus
 router_arguments: [--pdc, pins.txt]
-placers: [heap, sa]
+placers: [heap]  # sa never finishes its initial placement
 routers: [router1]  # router2, the default, fails to reach the clock buffer
 cells:
   LUT4: {luts: 1}
