@@ -1,0 +1,122 @@
+"""The public Python interface. `athena` exports these names."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from athena import locations
+from athena.analysis.rank import RANK_FIELDS, rank
+from athena.campaign.benchmark import benchmark
+from athena.campaign.jobs import DesignLike, Request, plan_jobs
+from athena.design.loader import load_design
+from athena.design.targets import describe_targets
+from athena.flow.runner import Workshop
+from athena.model.errors import AthenaError, InputError
+from athena.model.result import FLAT_FIELDS, Result
+from athena.store.database import Store
+from athena.store.queries import Filters
+from athena.toolchain.process import Limits
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["AthenaError", "Database", "InputError", "load_design", "run", "targets"]
+
+Names = str | Sequence[str] | None
+
+
+class Database:
+    """Stored results. `url` is a path or an SQLite URL; the default is that of the command."""
+
+    def __init__(self, url: str | os.PathLike[str] | None = None) -> None:
+        self._store = Store(url)
+
+    def results(
+        self,
+        *,
+        design: Names = None,
+        variant: Names = None,
+        algorithm: Names = None,
+        target: Names = None,
+        status: Names = None,
+        stage: Names = None,
+        verified: bool | None = None,
+    ) -> "DataFrame":
+        """A row for each result that matches, oldest first."""
+        filters = Filters(
+            design=_listed(design),
+            variant=_listed(variant),
+            algorithm=_listed(algorithm),
+            target=_listed(target),
+            status=_listed(status),
+            stage=_listed(stage),
+            verified=verified,
+        )
+        return _frame(self._store.results(filters), FLAT_FIELDS)
+
+    def show(self, id: str) -> Result:
+        """One result whole, by its id or the start of it."""
+        return self._store.result(id)
+
+    def rank(
+        self,
+        by: str = "tpa",
+        *,
+        target: Names = None,
+        operation: str | None = None,
+        verified: bool | None = None,
+    ) -> "DataFrame":
+        """The best result of each algorithm. `rank` counts from 1 within each `group`."""
+        filters = Filters(target=_listed(target), verified=verified)
+        return _frame(rank(self._store, by, filters, operation), RANK_FIELDS)
+
+
+def run(
+    design: DesignLike | Sequence[DesignLike],
+    *,
+    target: Names = None,
+    variant: Names = None,
+    set: Mapping[str, Any] | None = None,
+    stage: str = "route",
+    seed: int = 1,
+    netlist: bool = False,
+    jobs: int = 1,
+    timeout: float = Limits.seconds,
+    memory: float = Limits.memory_gb,
+    db: Database | str | os.PathLike[str] | None = None,
+) -> list[Result]:
+    """Does what `athena run` does, and gives a result for each design, variant and target.
+
+    A run that fails is returned with its `status` and `message`. A descriptor or argument
+    that cannot be used raises InputError before any tool starts.
+    """
+    if not (jobs >= 1 and timeout > 0 and memory > 0):
+        raise InputError("jobs, timeout and memory must be greater than zero.")
+    request = Request(
+        designs=[design] if isinstance(design, str) or not isinstance(design, Sequence) else design,
+        targets=_listed(target),
+        variants=_listed(variant),
+        settings=set or {},
+        stage=stage,
+        seed=seed,
+        netlist=netlist,
+    )
+    store = db._store if isinstance(db, Database) else Store(db)
+    workshop = Workshop(locations.work_folder(), Limits(timeout, memory))
+    return [outcome.result for outcome in benchmark(plan_jobs(request), store, workshop, jobs)]
+
+
+def targets() -> "DataFrame":
+    """A row for each target, with its devices and the notes on its figures."""
+    rows = describe_targets()
+    return _frame(rows, tuple(rows[0]))
+
+
+def _listed(names: Names) -> Sequence[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def _frame(rows: list[dict[str, Any]], columns: Sequence[str]) -> "DataFrame":
+    from pandas import DataFrame
+
+    return DataFrame(rows, columns=list(columns))

@@ -1,0 +1,1 @@
+"""Ties reading, checking, implementing and storing together."""

@@ -1,0 +1,104 @@
+"""What a result was made from: its id, and the files that reproduce it."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from pathlib import Path, PurePath
+from typing import Any
+
+from athena.campaign.jobs import Job
+from athena.flow import elaborate
+from athena.flow.fpga import layout, synthesis
+from athena.flow.templates import template_sources
+from athena.model.digest import digest_bytes, short_id
+from athena.model.errors import InputError
+from athena.model.metrics import METHOD_VERSION
+from athena.model.result import Result
+from athena.model.target import Device
+from athena.toolchain.tools import find_tool
+
+_PROSE = {"title", "area_note", "timing_note"}
+
+
+def result_id(job: Job, device: Device | None) -> str:
+    target = job.choice.target
+    # The limit only chooses the device, and the device is part of the id already.
+    options = job.options.model_dump(exclude={"max_utilization"} if device else set())
+    tools = ["yosys", target.router] if job.goes_to("place") else ["yosys"]
+    return short_id(
+        {
+            "core": job.core.id,
+            "target": target.model_dump(exclude=_PROSE | {"devices", "options"}),
+            "device": device.model_dump(exclude={"aliases", "automatic"}) if device else None,
+            "options": options,
+            "seed": job.seed,
+            "stage": job.stage,
+            "templates": {name: digest_bytes(text) for name, text in _templates(job).items()},
+            "tools": {name: find_tool(name).version for name in tools},
+            "method_version": METHOD_VERSION,
+        }
+    )
+
+
+def input_files(job: Job) -> dict[str, bytes]:
+    """A folder that repeats the run, as ATHENA_PATH and as the home of its design.yaml."""
+    vectors = {
+        f"vectors/{index}/{PurePath(file.name).name}": file.text.encode()
+        for index, file in enumerate(job.vectors)
+    }
+    descriptor = job.core.definition | {
+        "vectors": list(vectors),
+        "options": job.options.model_dump(),
+    }
+    descriptor["variants"] = {descriptor.pop("variant"): {}}
+    target = job.choice.target
+    return {
+        **job.core.hdl.contents,
+        **vectors,
+        **{f"flows/{name}": text for name, text in _templates(job).items()},
+        f"configs/targets/{target.name}.yaml": _as_yaml(target.model_dump(mode="json")),
+        "design.yaml": _as_yaml(descriptor),
+    }
+
+
+def _templates(job: Job) -> dict[str, bytes]:
+    target = job.choice.target
+    names = [
+        *elaborate.TEMPLATES,
+        *synthesis.TEMPLATES,
+        *layout.TEMPLATES,
+        target.synthesis_template,
+    ]
+    return template_sources([*names, *filter(None, [target.pins_template])])
+
+
+def _as_yaml(data: dict[str, Any]) -> bytes:
+    return json.dumps(data, indent=1, ensure_ascii=False).encode()  # JSON is YAML
+
+
+def write_inputs(result: Result, files: Mapping[str, bytes], folder: Path) -> str:
+    """Unpacks a result's stored inputs, and gives the command that runs them again."""
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder}: this folder is not empty. Name a new one.")
+    for name, content in files.items():
+        path = folder / name
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"result {result.id} names a file outside its folder: {name}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    target = f"{result.target}:{result.device}" if result.device else result.target
+    command = [
+        "athena",
+        "run",
+        str(folder.absolute() / "design.yaml"),
+        f"--variant={result.variant}",
+    ]
+    command += [
+        "--target",
+        target,
+        "--stage",
+        str(result.requested_stage),
+        "--seed",
+        str(result.seed),
+    ]
+    return f"ATHENA_PATH={shlex.quote(str(folder.absolute()))} {shlex.join(command)}"

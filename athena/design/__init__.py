@@ -1,0 +1,1 @@
+"""Reads what users write: descriptors, HDL sources and target files."""

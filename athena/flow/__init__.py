@@ -1,0 +1,1 @@
+"""Stages, their cache, and the flows that are built from them."""

@@ -1,0 +1,133 @@
+"""Reads a core's HDL with Yosys, which is where mistakes in it and in the descriptor show."""
+
+import re
+from dataclasses import dataclass
+
+from athena.flow.checks import Findings, check_rtl
+from athena.flow.clocks import Clocks, find_clocks
+from athena.flow.diagnostics import Complaint, first_complaint, place_in_sources, place_of_text
+from athena.flow.netlist import Netlist, Port
+from athena.flow.runner import StageRunner, explain
+from athena.flow.stage import Artifact, Stage, StageRun
+from athena.flow.templates import render_bytes
+from athena.model.core import Core
+from athena.model.errors import InputError, RunFailure, suggest
+from athena.model.target import Target
+from athena.toolchain.tools import find_tool
+from athena.verilog_text import declared
+
+_GENERATED = {
+    "elaborate.ys": "elaborate/elaborate.ys.j2",
+    "slang.f": "elaborate/slang.f.j2",
+    "parameters.f": "elaborate/parameters.f.j2",
+    "athena_defines.v": "elaborate/defines.v.j2",
+    "athena_probe.v": "elaborate/probe.v.j2",
+}
+TEMPLATES = list(_GENERATED.values())
+_UNKNOWN_MODULE = re.compile(r"Module '([^']+)' referenced in|unknown module '([^']+)'")
+
+
+@dataclass(frozen=True)
+class Elaboration:
+    rtlil: Artifact
+    ports: dict[str, Port]
+    clocks: Clocks
+    findings: Findings
+    front_end: str
+    uses_primitives: bool
+
+
+def elaborate(core: Core, target: Target, stages: StageRunner) -> Elaboration:
+    _check_top(core)
+    run, front_end, uses_primitives = _read_hdl(core, target, stages)
+    netlist = Netlist(run.read("core.json"))
+    findings = check_rtl(core, Netlist(run.read("drivers.json")), netlist)
+    clocks = find_clocks(core, netlist)
+    rtlil = run.artifact("core.il")
+    return Elaboration(rtlil, netlist.ports, clocks, findings, front_end, uses_primitives)
+
+
+def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun, str, bool]:
+    """Yosys's own front end reads Verilog, and slang reads SystemVerilog, even in a .v file."""
+    is_verilog = not any(source.name.endswith((".sv", ".svh")) for source in core.hdl.sources)
+    failures = []
+    for front_end in ("verilog", "slang") if is_verilog else ("slang",):
+        # Primitives come only on demand, since users have modules named DFF and ALU too.
+        for primitives in ((), target.primitives):
+            run = stages.attempt(_stage(core, front_end, primitives))
+            if run.ok:
+                return run, front_end, bool(primitives)
+            if (complaint := first_complaint(run.log)) is None:
+                raise RunFailure(f"reading the HDL failed: {explain(run)}")
+            if not _UNKNOWN_MODULE.search(complaint.text):
+                break
+        failures.append(complaint)
+        if "syntax error" not in complaint.text:
+            break
+    # slang finds the same syntax errors, and explains them better.
+    raise InputError(_describe(core, target, failures[-1]))
+
+
+def _stage(core: Core, front_end: str, primitives: tuple[str, ...]) -> Stage:
+    variables = {"hdl": core.hdl, "top": core.descriptor.top, "primitives": primitives}
+    generated = {
+        name: render_bytes(template, front_end=front_end, **variables)
+        for name, template in _GENERATED.items()
+    }
+    return Stage(
+        name="elaborate",
+        title="reading the HDL",
+        script="yosys -s elaborate.ys",
+        tools={"yosys": find_tool("yosys")},
+        files=core.hdl.contents | generated,
+        outputs=("core.il", "core.json", "drivers.json"),
+        lasting_failure="ERROR: ",
+    )
+
+
+def _check_top(core: Core) -> None:
+    texts = [file.content.decode() for file in core.hdl.sources + core.hdl.includes]
+    top = core.descriptor.top
+    modules = [name for text in texts for name in declared("module", text)]
+    # A macro may supply a module's name, and then only the front end can tell.
+    if top not in modules and not any(re.search(r"\bmodule\s+[`\\]", text) for text in texts):
+        raise InputError(
+            f"{core.places.of('top')}: top module '{top}' is not in the sources. "
+            + suggest(top, modules, "modules")
+        )
+
+
+def _describe(core: Core, target: Target, complaint: Complaint) -> str:
+    text = complaint.text
+    place = place_in_sources(core, complaint.file, complaint.line)
+    if unknown := _UNKNOWN_MODULE.search(text):
+        module = unknown[1] or unknown[2]
+        place = place or place_of_text(core, rf"(?<![\w$]){re.escape(module)}(?![\w$])")
+        return (
+            f"{place or core.places.of('top')}: module '{module}' is not in the sources, and is "
+            f"no primitive of {target.name}. Add its file to 'sources'."
+        )
+    if missing := re.search(r"(?:include file|open file|^) ?'?([^\s']+)'?.*(?:No such|$)", text):
+        if re.search(r"Can.?n?o?t open|failed to open|No such file", text):
+            name = missing[1].strip("`")
+            place = place or place_of_text(core, re.escape(name))
+            return (
+                f"{place or core.places.of('sources')}: file '{name}' is not found. Correct the "
+                "name, or list its folder in 'include_dirs' or the table in 'data_files'."
+            )
+    if place is None and (name := _refused_parameter(core, complaint)):
+        return (
+            f"{core.places.of('parameters', name)}: parameter '{name}' of "
+            f"'{core.descriptor.top}' cannot be set: {text}."
+        )
+    return f"{place or core.places.of('sources')}: {text}."
+
+
+def _refused_parameter(core: Core, complaint: Complaint) -> str | None:
+    names = list(core.hdl.parameters)
+    for name in names:
+        if re.search(rf"['\\]{re.escape(name)}'", complaint.text):
+            return name
+    # The probe's first two lines open the module and the instance.
+    index = (complaint.line or 0) - 3
+    return names[index] if complaint.file == "athena_probe.v" and 0 <= index < len(names) else None

@@ -1,0 +1,1 @@
+"""Yosys, then nextpnr."""

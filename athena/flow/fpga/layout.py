@@ -1,0 +1,93 @@
+"""Places and routes a harnessed core, on the smallest device that manages it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from athena.flow.fpga.devices import Candidate
+from athena.flow.fpga.report import Report, read_report
+from athena.flow.fpga.synthesis import Synthesis
+from athena.flow.fpga.watch import RouterWatch
+from athena.flow.runner import StageRunner, explain
+from athena.flow.stage import Artifact, Stage, StageRun
+from athena.flow.templates import render, render_bytes
+from athena.model.errors import InputError, RunFailure
+from athena.model.options import PnrOptions
+from athena.model.target import Device, Target
+from athena.toolchain.tools import find_tool
+
+TEMPLATES = ["fpga/nextpnr.sh.j2"]
+_OUT_OF_ROOM = (
+    r"ERROR: (Unable to (place|find)|[Ff]ailed to (place|expand|route|find a route)|Routing design)"
+)
+_PLACED = re.compile(r"(?m)^Info: (Routing|Running router)")
+_HOLD_VIOLATION = re.compile(r"Hold/min time violation")
+
+
+@dataclass(frozen=True)
+class LayoutRequest:
+    target: Target
+    synthesis: Synthesis
+    options: PnrOptions
+    seed: int
+    route: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    report: Report
+    violates_hold: bool
+    passed_over: tuple[str, ...]  # why each smaller device did not do
+
+
+def place_and_route(
+    request: LayoutRequest,
+    candidates: list[Candidate],
+    stages: StageRunner,
+    on_device: Callable[[Device], None],
+) -> Layout:
+    passed_over = []
+    for candidate in candidates:
+        on_device(candidate.device)
+        run = stages.attempt(_stage(request, candidate))
+        if run.ok:
+            violates_hold = request.route and bool(_HOLD_VIOLATION.search(run.log))
+            return Layout(read_report(run.read("report.json")), violates_hold, tuple(passed_over))
+        passed_over.append(f"{candidate.device.name}: {explain(run)}")
+        if not run.verdict and not re.search(_OUT_OF_ROOM, run.log):
+            break
+    raise RunFailure(f"place and route failed on {passed_over[-1]}")
+
+
+def got_placed(run: StageRun) -> bool:
+    return run.name == "pnr" and bool(_PLACED.search(run.log))
+
+
+def _stage(request: LayoutRequest, candidate: Candidate) -> Stage:
+    target, device = request.target, candidate.device
+    files: dict[str, bytes | Artifact] = {"top.json": request.synthesis.harnessed_netlist}
+    if target.pins_template:
+        needed = request.synthesis.harness.pins
+        if missing := [port for port in needed if port not in device.pins]:
+            raise InputError(
+                f"target {target.name}: add '{missing[0]}' to the pins of {device.name}."
+            )
+        pins = {port: device.pins[port] for port in needed}
+        files["pins.txt"] = render_bytes(target.pins_template, pins=pins)
+    return Stage(
+        name="pnr",
+        title=f"{'place and route' if request.route else 'placement'} on {device.name}",
+        script=render(
+            TEMPLATES[0],
+            target=target,
+            device=device,
+            options=request.options,
+            seed=request.seed,
+            route=request.route,
+        ),
+        tools={"nextpnr": find_tool(target.router)},
+        files=files,
+        outputs=("report.json",),
+        watch=RouterWatch(candidate, target.packed_resources),
+        lasting_failure=_OUT_OF_ROOM,
+    )

@@ -1,0 +1,101 @@
+"""Synthesizes a core alone, counts its area, and joins it to its harness."""
+
+import json
+from dataclasses import dataclass
+
+from athena.flow.elaborate import Elaboration
+from athena.flow.fpga.area import count_usage, weigh
+from athena.flow.fpga.harness import Harness, plan_harness
+from athena.flow.netlist import Cell, Netlist, pins
+from athena.flow.runner import StageRunner
+from athena.flow.stage import Artifact, Stage
+from athena.flow.templates import render_bytes
+from athena.model.errors import RunFailure, list_some
+from athena.model.options import SynthOptions
+from athena.model.target import Target, Usage
+from athena.toolchain.tools import find_tool
+
+_GENERATED = {
+    "synth.ys": "fpga/synth.ys.j2",
+    "harness.v": "fpga/harness.v.j2",
+    "core_stub.v": "fpga/core_stub.v.j2",
+}
+TEMPLATES = list(_GENERATED.values())
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    core_netlist: Artifact
+    harnessed_netlist: Artifact
+    harness: Harness
+    usage: Usage
+    harness_usage: Usage
+    cell_counts: dict[str, int]
+    warnings: tuple[str, ...]
+
+
+def synthesize(
+    rtl: Elaboration, target: Target, options: SynthOptions, stages: StageRunner
+) -> Synthesis:
+    harness = plan_harness(rtl.ports, rtl.clocks)
+    variables = {"target": target, "options": options, "harness": harness, "ports": rtl.ports}
+    generated = {name: render_bytes(template, **variables) for name, template in _GENERATED.items()}
+    run = stages.run(
+        Stage(
+            name="synth",
+            title="synthesis",
+            script="yosys -s synth.ys",
+            tools={"yosys": find_tool("yosys")},
+            files={"core.il": rtl.rtlil, **generated},
+            outputs=("core.json", "top.json", "harness_stat.json"),
+        )
+    )
+    netlist = Netlist(run.read("core.json"))
+    usage = count_usage(netlist, target)
+    _check_no_loop(netlist, target)
+    harness_cells = json.loads(run.read("harness_stat.json"))["design"]["num_cells_by_type"]
+    return Synthesis(
+        core_netlist=run.artifact("core.json"),
+        harnessed_netlist=run.artifact("top.json"),
+        harness=harness,
+        usage=usage,
+        # The rest are pads, clock buffers and the core's black box.
+        harness_usage=weigh({t: n for t, n in harness_cells.items() if target.usage_of(t)}, target),
+        cell_counts=dict(sorted(netlist.cell_counts().items())),
+        warnings=_check_outputs_survive(rtl, netlist),
+    )
+
+
+def _check_no_loop(netlist: Netlist, target: Target) -> None:
+    """nextpnr can follow a loop for ever. It finds those through cells of several outputs."""
+
+    def is_plain_logic(cell: Cell) -> bool:
+        resources = set(target.usage_of(cell["type"]) or ())
+        is_clocked = any("CK" in pin or "CLK" in pin for pin in cell["connections"])
+        return resources <= {"luts"} and not is_clocked and len(list(pins(cell, "output"))) == 1
+
+    if loop := netlist.find_loop(filter(is_plain_logic, netlist.cells)):
+        names = list_some(dict.fromkeys(f"'{netlist.name_of(bit)}'" for bit in loop))
+        raise RunFailure(
+            f"a combinational loop runs through {names}, so the core has no frequency. "
+            "Break the loop with a register."
+        )
+
+
+def _check_outputs_survive(rtl: Elaboration, netlist: Netlist) -> tuple[str, ...]:
+    def is_constant(bit: int | str) -> bool:
+        driver = netlist.drivers.get(bit)
+        return isinstance(bit, str) or (driver is not None and not any(pins(driver, "input")))
+
+    outputs = netlist.ports_of("output")
+    constant = [port.name for port in outputs if all(map(is_constant, port.bits))]
+    if len(constant) == len(outputs):
+        raise RunFailure(
+            f"synthesis left nothing: every output ({list_some(constant)}) is a constant. "
+            "Look for a signal that is never driven, or an enable that is tied off."
+        )
+    return tuple(
+        f"output '{name}' became a constant in synthesis, and the logic behind it is gone."
+        for name in constant
+        if any(isinstance(bit, int) for bit in rtl.ports[name].bits)
+    )

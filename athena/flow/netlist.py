@@ -1,0 +1,90 @@
+"""A flat module from Yosys's JSON, and the questions that are asked of it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+Bit = int | str  # a net's number, or one of the constants "0", "1", "x" and "z"
+Cell = dict[str, Any]
+MODULE = "athena_core"
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    direction: str
+    bits: tuple[Bit, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.bits)
+
+
+class Netlist:
+    def __init__(self, text: str) -> None:
+        module = json.loads(text)["modules"][MODULE]
+        self.ports = {
+            name: Port(name, port["direction"], tuple(port["bits"]))
+            for name, port in module["ports"].items()
+        }
+        self.cells: list[Cell] = [c for c in module["cells"].values() if c["type"] != "$scopeinfo"]
+        self._nets: dict[str, Any] = module["netnames"]
+
+    def ports_of(self, direction: str) -> list[Port]:
+        return [port for port in self.ports.values() if port.direction == direction]
+
+    def cell_counts(self) -> Counter[str]:
+        return Counter(cell["type"] for cell in self.cells)
+
+    @cached_property
+    def drivers(self) -> dict[Bit, Cell]:
+        return {bit: cell for cell in self.cells for bit in pins(cell, "output")}
+
+    def name_of(self, bit: Bit) -> str:
+        """The name that the designer is most likely to know a net by."""
+        return self._best_names.get(bit, "an unnamed net")
+
+    def source_of_name(self, name: str) -> str:
+        """Where the net is declared, in the form of Yosys's `src` attribute."""
+        return str(self._nets.get(name, {}).get("attributes", {}).get("src", ""))
+
+    def cone(self, bits: Iterable[Bit]) -> set[Bit]:
+        """Every bit that these depend on, through logic and registers alike."""
+        writers: dict[str, list[Cell]] = {}
+        for cell in self.cells:
+            if cell["type"].startswith("$memwr"):
+                writers.setdefault(cell["parameters"]["MEMID"], []).append(cell)
+        reached, pending, visited = set(), list(bits), set()
+        while pending:
+            reached.add(bit := pending.pop())
+            driver = self.drivers.get(bit)
+            if driver is not None and id(driver) not in visited:
+                visited.add(id(driver))
+                for cell in (driver, *writers.get(driver["parameters"].get("MEMID"), ())):
+                    pending.extend(pins(cell, "input"))
+        return reached
+
+    def find_loop(self, combinational: Iterable[Cell]) -> list[Bit]:
+        """The nets of one loop through these cells, or none."""
+        graph = {bit: list(pins(c, "input")) for c in combinational for bit in pins(c, "output")}
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as error:
+            return list(error.args[1])
+        return []
+
+    @cached_property
+    def _best_names(self) -> dict[Bit, str]:
+        visible = (name for name, net in self._nets.items() if not net["hide_name"])
+        worst_first = sorted(visible, key=lambda name: (name.count("."), len(name)), reverse=True)
+        return {bit: name for name in worst_first for bit in self._nets[name]["bits"]}
+
+
+def pins(cell: Cell, direction: str) -> Iterator[Bit]:
+    for port, port_direction in cell.get("port_directions", {}).items():
+        if port_direction == direction:
+            yield from cell["connections"][port]

@@ -1,0 +1,176 @@
+"""Runs stages, or takes them from the cache."""
+
+import re
+import shutil
+import signal
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from athena.flow.cache import StageCache, digest_files
+from athena.flow.stage import Reading, Stage, StageRun
+from athena.locations import shown
+from athena.model.digest import short_id
+from athena.model.errors import RunFailure, StageTimeout
+from athena.toolchain.locks import locked
+from athena.toolchain.process import Limits, run_process
+from athena.toolchain.tools import Tool
+
+State = Literal["running", "done", "cached", "stopped"]
+_MACHINE_FAULT = re.compile(
+    r"No space left|Disk quota|bad_alloc|[Oo]ut of memory|Cannot allocate|Permission denied"
+    r"|Too many open|Input/output error|Traceback|Killed"
+)
+
+
+@dataclass(frozen=True)
+class Event:
+    job: str
+    title: str
+    state: State
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What the jobs of one command share."""
+
+    work: Path
+    limits: Limits = field(default_factory=Limits)
+    listener: Callable[[Event], None] = lambda event: None
+    cancel: threading.Event = field(default_factory=threading.Event)
+
+
+class StageRunner:
+    """Runs the stages of one job, and remembers them."""
+
+    def __init__(self, workshop: Workshop, job: str) -> None:
+        self._workshop = workshop
+        self._cache = StageCache(workshop.work)
+        self._job = job
+        self.history: list[StageRun] = []
+
+    def run(self, stage: Stage) -> StageRun:
+        run = self.attempt(stage)
+        if not run.ok:
+            raise RunFailure(f"{stage.title} failed: {explain(run)}")
+        return run
+
+    def attempt(self, stage: Stage) -> StageRun:
+        """Like `run`, but a tool's own failure is returned. A passed limit still raises."""
+        # A run that was stopped says nothing about the same stage under another watch.
+        stopped_tag = f"-{short_id(stage.watch.identity)[:8]}" if stage.watch else ""
+        with locked(self._cache.lock_file(stage), self._workshop.cancel):
+            cached = self._cache.lookup(stage) or self._cache.lookup(stage, stopped_tag)
+            run = cached or self._execute(stage, stopped_tag)
+        run = replace(run, verdict=_verdict_on(stage, run))
+        self.history.append(run)
+        if cached:
+            self._tell(stage.title, "cached")
+        else:
+            self._tell(stage.title, "done" if run.ok else "stopped", f"{run.wall_seconds:.1f} s")
+        self._check_limits(stage, run)
+        return run
+
+    def _execute(self, stage: Stage, stopped_tag: str) -> StageRun:
+        for tool in stage.tools.values():
+            install_tool(tool, self._workshop, self._job)
+        self._tell(stage.title, "running")
+        scratch = self._cache.prepare(stage)
+        read = stage.watch.reader() if stage.watch else lambda line: Reading()
+
+        def on_line(line: str) -> bool:
+            reading = read(line)
+            if reading.progress:
+                self._tell(stage.title, "running", reading.progress)
+            return reading.verdict is not None
+
+        try:
+            outcome = run_process(
+                ["/bin/sh", "run.sh"],
+                scratch,
+                scratch / "log",
+                self._workshop.limits,
+                on_line=on_line,
+                cancel=self._workshop.cancel,
+            )
+        except BaseException:
+            shutil.rmtree(scratch, ignore_errors=True)
+            raise
+        shutil.rmtree(scratch / "tmp", ignore_errors=True)
+        outputs = digest_files(scratch, [*stage.outputs, "log"])
+        lacks_outputs = outcome.succeeded and not all(name in outputs for name in stage.outputs)
+        run = StageRun(
+            name=stage.name,
+            key=stage.key,
+            folder=scratch,
+            ending="incomplete" if lacks_outputs else outcome.ending,
+            status=outcome.status,
+            verdict=None,
+            outputs=outputs,
+            tools={tool.name: tool.version for tool in stage.tools.values()},
+            wall_seconds=round(outcome.wall_seconds, 2),
+            cpu_seconds=round(outcome.cpu_seconds, 2),
+            peak_memory_mb=round(outcome.peak_memory_mb),
+        )
+        if run.ending == "stopped":
+            return self._cache.publish(stage, run, stopped_tag)
+        if run.ok or _will_fail_again(stage, run):
+            return self._cache.publish(stage, run)
+        # Kept for its log, under a name that no lookup asks for.
+        return self._cache.publish(stage, run, "-failed")
+
+    def _check_limits(self, stage: Stage, run: StageRun) -> None:
+        limits = self._workshop.limits
+        if run.verdict is None and run.ending == "timeout":
+            raise StageTimeout(
+                f"{stage.title} was stopped after {limits.seconds:g} s. Raise --timeout."
+            )
+        if run.verdict is None and run.ending == "memory":
+            raise RunFailure(
+                f"{stage.title} took more than {limits.memory_gb:g} GB of memory. Raise --memory."
+            )
+
+    def _tell(self, title: str, state: State, detail: str = "") -> None:
+        self._workshop.listener(Event(self._job, title, state, detail))
+
+
+def install_tool(tool: Tool, workshop: Workshop, job: str) -> None:
+    if not tool.is_installed:
+        workshop.listener(Event(job, f"installing {tool.name}", "running"))
+        tool.install(workshop.cancel)
+        workshop.listener(Event(job, f"installing {tool.name}", "done"))
+
+
+def explain(run: StageRun) -> str:
+    """Why a stage failed, in one line."""
+    lines = [line.strip() for line in run.log.splitlines() if line.strip()]
+    errors = [line for line in lines if re.search(r"\bERROR\b|%Error|\berror:", line)]
+    if run.verdict:
+        cause = run.verdict
+    elif errors:
+        cause = errors[0].removeprefix("ERROR: ")
+    elif run.ending == "incomplete":
+        cause = "the tool ended without writing its output"
+    elif (number := -run.status if run.status < 0 else run.status - 128) in signal.valid_signals():
+        cause = f"the tool was killed: {signal.strsignal(number)}"
+    else:
+        cause = f"the tool exited with status {run.status}: {''.join(lines[-1:])}"
+    return f"{cause[:400].rstrip('.')}. See {shown(run.folder / 'log')}"
+
+
+def _verdict_on(stage: Stage, run: StageRun) -> str | None:
+    """Judges the whole log, so that it does not matter when the live watch caught up."""
+    if stage.watch is None:
+        return None
+    verdicts = (reading.verdict for reading in map(stage.watch.reader(), run.log.split("\n")))
+    return next(filter(None, verdicts), None)
+
+
+def _will_fail_again(stage: Stage, run: StageRun) -> bool:
+    if run.ending != "exited" or stage.lasting_failure is None:
+        return False
+    log = run.log
+    return bool(re.search(stage.lasting_failure, log)) and not _MACHINE_FAULT.search(log)

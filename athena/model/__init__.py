@@ -1,0 +1,1 @@
+"""Frozen types, formulas and errors. Nothing here reads or writes."""

@@ -1,0 +1,77 @@
+"""A target: a device family, as its YAML file describes it."""
+
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt
+
+from athena.model.options import Options
+from athena.model.schema import Schema
+
+Resource = Literal["luts", "ffs", "brams", "dsps"]
+RESOURCES: tuple[Resource, ...] = ("luts", "ffs", "brams", "dsps")
+Usage = dict[Resource, float]
+
+
+class Device(Schema):
+    name: str
+    aliases: tuple[str, ...] = ()
+    speed_grade: str
+    arguments: tuple[str, ...]
+    capacity: dict[Resource, NonNegativeInt]
+    pins: dict[str, str] = Field(default_factory=dict)
+    automatic: bool = True
+
+
+class SharedSite(Schema):
+    """`cell` takes no site of its own if a `host` cell has the same nets on these pins."""
+
+    cell: str
+    host: str
+    pins: dict[str, str]
+
+
+class Target(Schema):
+    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+    title: str
+    flow: Literal["fpga"]
+    area_unit: str
+    area_note: str
+    timing_note: str
+    synthesis_template: str
+    pins_template: str | None = None
+    synthesis_options: tuple[str, ...]
+    options: Options = Field(default_factory=Options)
+    primitives: tuple[str, ...]
+    models: tuple[str, ...]
+    model_defines: tuple[str, ...] = ()
+    router: Annotated[str, Field(pattern=r"^nextpnr-[a-z0-9-]+$")]
+    router_arguments: tuple[str, ...] = ()
+    placers: Annotated[tuple[str, ...], Field(min_length=1)]
+    routers: Annotated[tuple[str, ...], Field(min_length=1)]
+    cells: dict[str, Usage]
+    shared_sites: tuple[SharedSite, ...] = ()
+    untimed_cells: tuple[str, ...] = ()
+    packed_resources: dict[str, Resource]
+    devices: Annotated[tuple[Device, ...], Field(min_length=1)]
+
+    def usage_of(self, cell_type: str) -> Usage | None:
+        """What one cell occupies, or None for a type that this target does not describe."""
+        if cell_type in self.cells:
+            return self.cells[cell_type]
+        matches = (use for pattern, use in self.cells.items() if fnmatchcase(cell_type, pattern))
+        return next(matches, None)
+
+    def is_untimed(self, cell_type: str) -> bool:
+        return any(fnmatchcase(cell_type, pattern) for pattern in self.untimed_cells)
+
+
+class TargetChoice(Schema):
+    """A target as the user named it: the family, and perhaps one device of it."""
+
+    target: Target
+    device: Device | None = None
+
+    @property
+    def label(self) -> str:
+        return self.target.name + (f":{self.device.name}" if self.device else "")

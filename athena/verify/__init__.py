@@ -1,0 +1,1 @@
+"""Checks cores against known answers, and counts their cycles."""
