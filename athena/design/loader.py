@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -133,9 +134,8 @@ def _resolve(
     # A key with nothing after its colon counts as left out, if it is a real key.
     known = Descriptor.model_fields
     stated = {key: v for key, v in resolved.items() if v is not None or key not in known}
-    if misspelt := [key for key in stated if key.lower().startswith("varian") and key in base]:
-        key = misspelt[0]
-        raise InputError(f"{places.of(key)}: unknown key '{key}'. Did you mean 'variants'?")
+    for name in get_close_matches("variants", base, n=1, cutoff=0.75):
+        raise InputError(f"{places.of(name)}: unknown key '{name}'. Did you mean 'variants'?")
     descriptor = validate(Descriptor, stated, places)
     _check_figures(descriptor, places)
     return descriptor, places

@@ -79,7 +79,7 @@ def validate(model: type[Model], data: dict[str, Any], places: Places) -> Model:
 
 
 def _without_editor_habits(text: str) -> str:
-    """Mends what is unambiguous: no-break spaces, tabs after a key, and blank space at line ends."""
+    """Mends what is unambiguous: no-break spaces, stray tabs, and blanks at line ends."""
     text = re.sub("[\u00a0\u202f]", " ", text).replace("\u200b", "")
     text = re.sub(r"(?m)[ \t]+$", "", text)
     text = re.sub(r"(?<=[:,-])\t+|\t+(?=#)", " ", text)

@@ -59,10 +59,10 @@ def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun
                 return run, front_end, bool(primitives)
             if (complaint := first_complaint(run.log)) is None:
                 raise RunFailure(f"reading the HDL failed: {explain(run)}")
+            failures.append(complaint)
             if not _UNKNOWN_MODULE.search(complaint.text):
                 break
-        failures.append(complaint)
-        if "syntax error" not in complaint.text:
+        if "syntax error" not in failures[-1].text:
             break
     # slang finds the same syntax errors, and explains them better.
     raise InputError(_describe(core, target, failures[-1]))

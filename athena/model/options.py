@@ -12,12 +12,13 @@ class SynthOptions(Schema):
     dsp: bool = False
     lutram: bool = True
     carry: bool = True
-    wide_luts: bool = True
+    wide_luts: bool = False
 
 
 class PnrOptions(Schema):
     placer: str | None = None
     router: str | None = None
+    density: Annotated[float, Field(ge=0.1, le=1)] | None = None
     alt_weights: bool = False
     timing_ripup: bool = False
     frequency_mhz: Annotated[float, Field(gt=0)] | None = None

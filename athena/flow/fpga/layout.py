@@ -46,7 +46,7 @@ def place_and_route(
     stages: StageRunner,
     on_device: Callable[[Device], None],
 ) -> Layout:
-    passed_over = []
+    passed_over: list[str] = []
     for candidate in candidates:
         on_device(candidate.device)
         run = stages.attempt(_stage(request, candidate))
