@@ -16,4 +16,8 @@ variants:
     parameters: {WIDTH: 136, ROUNDS_PER_CYCLE: 2}
     cycles_per_block: 12
     properties: {bus_bits: 136, architecture: unrolled}
-targets: [ecp5]
+# Keccak is limited by wires, not by LUTs. It routes once it is spread thinly over a large die,
+# which nextpnr can do on Gowin, and cannot on ECP5 or Nexus.
+targets: [gowin:GW2A-18]
+options:
+  pnr: {density: 0.4}

@@ -93,4 +93,6 @@ def resolve_options(core: Core, target: Target) -> Options:
             )
     # An option that the family lacks changes nothing, so it must not change the result's id.
     honoured = options.synth.model_dump(include=set(target.synthesis_options))
-    return options.model_copy(update={"synth": SynthOptions(**honoured)})
+    is_spread = target.has_density and options.pnr.placer == "heap"
+    pnr = options.pnr if is_spread else options.pnr.model_copy(update={"density": None})
+    return options.model_copy(update={"synth": SynthOptions(**honoured), "pnr": pnr})

@@ -48,6 +48,7 @@ class Target(Schema):
     router: Annotated[str, Field(pattern=r"^nextpnr-[a-z0-9-]+$")]
     router_arguments: tuple[str, ...] = ()
     placers: Annotated[tuple[str, ...], Field(min_length=1)]
+    has_density: bool = False
     routers: Annotated[tuple[str, ...], Field(min_length=1)]
     cells: dict[str, Usage]
     shared_sites: tuple[SharedSite, ...] = ()

@@ -19,6 +19,7 @@ router_arguments:
   - --vopt=time_mode=worst
   - --vopt=no-cpe-cp  # paths routed along the carry and propagate lines lose their timing
 placers: [heap]
+has_density: true
 routers: [router2, router1]
 cells:
   CC_LUT[12]: {luts: 1}

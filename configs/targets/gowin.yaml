@@ -16,6 +16,7 @@ models: ["+/gowin/cells_sim.v"]
 router: nextpnr-himbaechel-gowin
 router_arguments: [--vopt, cst=pins.txt]
 placers: [heap, sa]
+has_density: true
 routers: [router1, router2]
 cells:
   LUT[1-4]: {luts: 1}

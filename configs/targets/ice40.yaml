@@ -14,6 +14,7 @@ models: ["+/ice40/cells_sim.v"]
 router: nextpnr-ice40
 router_arguments: []
 placers: [heap, sa, static]
+has_density: true
 routers: [router1, router2]
 cells:
   SB_LUT4: {luts: 1}
