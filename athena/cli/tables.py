@@ -56,7 +56,9 @@ def _area(row: Row) -> str:
 
 
 def _cycles(row: Row) -> str:
-    return number(row["cycles_per_block"]) + (" declared" if row["cycles_source"] == "declared" else "")
+    return number(row["cycles_per_block"]) + (
+        " declared" if row["cycles_source"] == "declared" else ""
+    )
 
 
 _ID = text_column("id", "id")

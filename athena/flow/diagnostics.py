@@ -8,7 +8,7 @@ from athena.model.core import Core
 
 _FILE_LINE = r"(?P<file>[\w./-]+):(?P<line>\d+)[\d.:-]*"
 _FORMS = (
-    re.compile(rf"(?m)^{_FILE_LINE}: (?:ERROR|error): (?P<text>.*)"),
+    re.compile(rf"(?m)^{_FILE_LINE}: (?:ERROR|error): ?(?P<text>.*)"),
     re.compile(rf"(?m)^%Error[\w-]*: {_FILE_LINE}: (?P<text>.*)"),
     re.compile(r"(?m)^(?:ERROR|error|%Error[\w-]*): (?P<text>.*)"),
 )
@@ -26,8 +26,8 @@ def first_complaint(log: str) -> Complaint | None:
     if not found:
         return None
     fields = min(found, key=lambda match: match.start()).groupdict()
-    text = re.sub(r"`\\?([^`']*)'", r"'\1'", fields["text"].strip()[:400])
-    text = re.sub(r"\s*\[-W[\w-]+\]$", "", text).rstrip(".!")
+    text = re.sub(r"(?<!')`\\?([^`']*)['`]", r"'\1'", fields["text"].strip()[:400])
+    text = re.sub(r"\s*\[-W[\w=-]+\]$", "", text).rstrip(".!")
     return Complaint(text, fields.get("file"), int(fields["line"]) if "line" in fields else None)
 
 

@@ -24,7 +24,8 @@ _GENERATED = {
     "athena_probe.v": "elaborate/probe.v.j2",
 }
 TEMPLATES = list(_GENERATED.values())
-_UNKNOWN_MODULE = re.compile(r"Module '([^']+)' referenced in|unknown module '([^']+)'")
+_UNKNOWN_MODULE = re.compile(r"Module '([^']+)' .* not part of the design|unknown module '([^']+)'")
+_MISSING_FILE = re.compile(r"open (?:include )?file '([^']+)'|^'([^']+)': No such file")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def elaborate(core: Core, target: Target, stages: StageRunner) -> Elaboration:
 def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun, str, bool]:
     """Yosys's own front end reads Verilog, and slang reads SystemVerilog, even in a .v file."""
     is_verilog = not any(source.name.endswith((".sv", ".svh")) for source in core.hdl.sources)
-    failures = []
+    last_failures = []
     for front_end in ("verilog", "slang") if is_verilog else ("slang",):
         # Primitives come only on demand, since users have modules named DFF and ALU too.
         for primitives in ((), target.primitives):
@@ -59,13 +60,20 @@ def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun
                 return run, front_end, bool(primitives)
             if (complaint := first_complaint(run.log)) is None:
                 raise RunFailure(f"reading the HDL failed: {explain(run)}")
-            failures.append(complaint)
             if not _UNKNOWN_MODULE.search(complaint.text):
                 break
-        if "syntax error" not in failures[-1].text:
+        last_failures.append(complaint)
+        # slang reads more than Yosys does, and names the parameter that cannot be set.
+        if not re.search("syntax error|defparam", complaint.text):
             break
-    # slang finds the same syntax errors, and explains them better.
-    raise InputError(_describe(core, target, failures[-1]))
+    raise InputError(_describe(core, target, _most_telling(last_failures[0], last_failures[-1])))
+
+
+def _most_telling(verilog: Complaint, slang: Complaint) -> Complaint:
+    """slang explains better, unless it tripped earlier, on a name that SystemVerilog reserves."""
+    is_earlier = slang.file == verilog.file and (slang.line or 0) < (verilog.line or 0)
+    # A missing ; or ) is blamed on the line that lacks it, and not on the next.
+    return verilog if is_earlier and not slang.text.startswith("expected '") else slang
 
 
 def _stage(core: Core, front_end: str, primitives: tuple[str, ...]) -> Stage:
@@ -81,7 +89,7 @@ def _stage(core: Core, front_end: str, primitives: tuple[str, ...]) -> Stage:
         tools={"yosys": find_tool("yosys")},
         files=core.hdl.contents | generated,
         outputs=("core.il", "core.json", "drivers.json"),
-        lasting_failure="ERROR: ",
+        lasting_failure="ERROR:",
     )
 
 
@@ -100,6 +108,9 @@ def _check_top(core: Core) -> None:
 def _describe(core: Core, target: Target, complaint: Complaint) -> str:
     text = complaint.text
     place = place_in_sources(core, complaint.file, complaint.line)
+    if port := re.search(r"Module '([^']+)' .* does not have a port named '([^']+)'", text):
+        place = place_of_text(core, rf"\.\s*{re.escape(port[2])}\b")
+        return f"{place or core.places.of('sources')}: '{port[1]}' has no port '{port[2]}'."
     if unknown := _UNKNOWN_MODULE.search(text):
         module = unknown[1] or unknown[2]
         place = place or place_of_text(core, rf"(?<![\w$]){re.escape(module)}(?![\w$])")
@@ -107,14 +118,13 @@ def _describe(core: Core, target: Target, complaint: Complaint) -> str:
             f"{place or core.places.of('top')}: module '{module}' is not in the sources, and is "
             f"no primitive of {target.name}. Add its file to 'sources'."
         )
-    if missing := re.search(r"(?:include file|open file|^) ?'?([^\s']+)'?.*(?:No such|$)", text):
-        if re.search(r"Can.?n?o?t open|failed to open|No such file", text):
-            name = missing[1].strip("`")
-            place = place or place_of_text(core, re.escape(name))
-            return (
-                f"{place or core.places.of('sources')}: file '{name}' is not found. Correct the "
-                "name, or list its folder in 'include_dirs' or the table in 'data_files'."
-            )
+    if missing := _MISSING_FILE.search(text):
+        name = missing[1] or missing[2]
+        place = place or place_of_text(core, re.escape(name))
+        return (
+            f"{place or core.places.of('sources')}: file '{name}' is not found. Correct the "
+            "name, or list its folder in 'include_dirs' or the table in 'data_files'."
+        )
     if place is None and (name := _refused_parameter(core, complaint)):
         return (
             f"{core.places.of('parameters', name)}: parameter '{name}' of "

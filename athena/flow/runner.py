@@ -101,7 +101,9 @@ class StageRunner:
             raise
         shutil.rmtree(scratch / "tmp", ignore_errors=True)
         outputs = digest_files(scratch, [*stage.outputs, "log"])
-        lacks_outputs = outcome.succeeded and not all(name in outputs for name in stage.outputs)
+        lacks_outputs = outcome.succeeded and not all(
+            _is_whole(scratch / name) for name in stage.outputs
+        )
         run = StageRun(
             name=stage.name,
             key=stage.key,
@@ -159,6 +161,15 @@ def explain(run: StageRun) -> str:
     else:
         cause = f"the tool exited with status {run.status}: {''.join(lines[-1:])}"
     return f"{cause[:400].rstrip('.')}. See {shown(run.folder / 'log')}"
+
+
+def _is_whole(output: Path) -> bool:
+    """The tools do not notice a full disk, and a report that was cut short must not be cached."""
+    if not output.is_file():
+        return False
+    with output.open("rb") as file:
+        file.seek(max(output.stat().st_size - 16, 0))
+        return output.suffix != ".json" or file.read().rstrip().endswith(b"}")
 
 
 def _verdict_on(stage: Stage, run: StageRun) -> str | None:

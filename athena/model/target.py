@@ -16,6 +16,7 @@ Usage = dict[Resource, float]
 class Device(Schema):
     name: str
     aliases: tuple[str, ...] = ()
+    die: str | None = None  # shared by devices that differ only in name
     speed_grade: str
     arguments: tuple[str, ...]
     capacity: dict[Resource, NonNegativeInt]

@@ -32,11 +32,13 @@ packed_resources: {TRELLIS_COMB: luts, TRELLIS_FF: ffs}
 devices:
   - name: LFE5U-12F
     aliases: [12k]
+    die: 25k
     speed_grade: "6"
     arguments: [--12k, --package, CABGA381, --speed, "6"]
     capacity: {luts: 12096, ffs: 12096, brams: 32, dsps: 28}
   - name: LFE5U-25F
     aliases: [25k]
+    die: 25k
     speed_grade: "6"
     arguments: [--25k, --package, CABGA381, --speed, "6"]
     capacity: {luts: 24288, ffs: 24288, brams: 56, dsps: 28}

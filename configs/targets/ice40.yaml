@@ -35,6 +35,7 @@ devices:
     capacity: {luts: 1280, ffs: 1280, brams: 16, dsps: 0}
   - name: iCE40HX4K
     aliases: [hx4k]
+    die: hx8k
     speed_grade: HX
     arguments: [--hx4k, --package, tq144]
     capacity: {luts: 3520, ffs: 3520, brams: 20, dsps: 0}
@@ -46,6 +47,7 @@ devices:
     capacity: {luts: 5280, ffs: 5280, brams: 30, dsps: 8}
   - name: iCE40HX8K
     aliases: [hx8k]
+    die: hx8k
     speed_grade: HX
     arguments: [--hx8k, --package, ct256]
     capacity: {luts: 7680, ffs: 7680, brams: 32, dsps: 0}

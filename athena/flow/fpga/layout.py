@@ -47,16 +47,29 @@ def place_and_route(
     on_device: Callable[[Device], None],
 ) -> Layout:
     passed_over: list[str] = []
+    congested_dies = set()
     for candidate in candidates:
+        if (die := candidate.device.die or candidate.device.name) in congested_dies:
+            continue
         on_device(candidate.device)
         run = stages.attempt(_stage(request, candidate))
         if run.ok:
             violates_hold = request.route and bool(_HOLD_VIOLATION.search(run.log))
-            return Layout(read_report(run.read("report.json")), violates_hold, tuple(passed_over))
+            report = read_report(run.read("report.json"), request.synthesis.harness.clock_pins)
+            return Layout(report, violates_hold, tuple(passed_over))
         passed_over.append(f"{candidate.device.name}: {explain(run)}")
+        if got_placed(run):
+            congested_dies.add(die)
         if not run.verdict and not re.search(_OUT_OF_ROOM, run.log):
             break
-    raise RunFailure(f"place and route failed on {passed_over[-1]}")
+    raise RunFailure(f"place and route failed on {passed_over[-1]}{_advice(request, run)}")
+
+
+def _advice(request: LayoutRequest, run: StageRun) -> str:
+    if not (run.verdict and got_placed(run)):
+        return ""
+    spread = "a lower options.pnr.density, " * request.target.has_density
+    return f"\nThe core has too many wires for its area. Try {spread}another --seed or family."
 
 
 def got_placed(run: StageRun) -> bool:

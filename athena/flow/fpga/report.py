@@ -15,7 +15,7 @@ class Report:
     packed_cells: dict[str, int]  # core and harness together
 
 
-def read_report(text: str) -> Report:
+def read_report(text: str, clock_pins: tuple[str, ...]) -> Report:
     report = json.loads(text)
     # A clock goes by the name of its net, to which each family's buffers add something.
     achieved = [clock["achieved"] for net, clock in report["fmax"].items() if MAIN_CLOCK in net]
@@ -24,9 +24,12 @@ def read_report(text: str) -> Report:
         for path in report["critical_paths"]
         if MAIN_CLOCK in path["from"] and MAIN_CLOCK in path["to"]
     ]
+    # A second clock may go by a name from inside the core, so only a surplus of names is stray.
+    unnamed = tuple(net for net in report["fmax"] if "athena_" not in net)
+    unseen_pins = [pin for pin in clock_pins[1:] if not any(pin in net for net in report["fmax"])]
     return Report(
         fmax_mhz=round(min(achieved), 2) if achieved else None,
-        stray_clocks=tuple(net for net in report["fmax"] if "athena_" not in net),
+        stray_clocks=unnamed if len(unnamed) > len(unseen_pins) else (),
         critical_path=max(paths, key=lambda path: sum(s["delay_ns"] for s in path), default=[]),
         packed_cells={
             cell: use["used"] for cell, use in report["utilization"].items() if use["used"]

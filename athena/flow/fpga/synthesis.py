@@ -10,6 +10,7 @@ from athena.flow.netlist import Cell, Netlist, pins
 from athena.flow.runner import StageRunner
 from athena.flow.stage import Artifact, Stage
 from athena.flow.templates import render_bytes
+from athena.locations import shown
 from athena.model.errors import RunFailure, list_some
 from athena.model.options import SynthOptions
 from athena.model.target import Target, Usage
@@ -50,6 +51,11 @@ def synthesize(
             outputs=("core.json", "top.json", "harness_stat.json"),
         )
     )
+    if "Driver-driver conflict" in run.log:
+        raise RunFailure(
+            "Yosys gave one net two drivers and settled it with a constant, so the netlist is not "
+            f"the core. Removing a 'keep' attribute may help. See {shown(run.folder / 'log')}"
+        )
     netlist = Netlist(run.read("core.json"))
     usage = count_usage(netlist, target)
     _check_no_loop(netlist, target)
