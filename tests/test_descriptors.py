@@ -82,7 +82,8 @@ def test_parameters_defines_and_includes_reach_synthesis(project, suffix):
     project.write("in clude/extra.vh", "`define EXTRA 2\n")
     text = """`include "extra.vh"
     module core #(parameter W = 1, parameter TEXT = "", parameter signed N = 0,
-        parameter real R = 0, parameter [39:0] BIG = 0) (input clk, input [63:0] a, output reg [63:0] q);
+        parameter real R = 0, parameter [39:0] BIG = 0)
+        (input clk, input [63:0] a, output reg [63:0] q);
       localparam RIGHT = TEXT == "a b;\\"$c" && N < 0 && R > 2.2 && BIG[39];
       always @(posedge clk) q <= a[(RIGHT ? W + `EXTRA + `MORE : 1)-1:0];
     endmodule"""

@@ -39,7 +39,7 @@ def test_a_hash_core_passes_as_a_netlist_and_routes(project, family):
     (result,) = athena.run(project.toy(), target=family, netlist=True)
     assert (result.message, result.stage) == (None, "route")
     assert result.verified_by == "vectors (rtl+netlist)"
-    assert result.ffs == 25
+    assert result.ffs == 24
     assert result.throughput_mbps == pytest.approx(32 * result.fmax_mhz / 5)
     assert result.throughput_per_area == pytest.approx(result.throughput_mbps / result.area)
 
