@@ -33,10 +33,14 @@ def one_round(run: list[str], folder: Path) -> dict[str, float]:
     # Each stage's folder holds its inputs, and the very commands that Athena ran.
     stages = sorted(shutil.copytree(result["run_dir"], folder / "bare").iterdir())
     bare_seconds = sum(timed([str(stage / "run.sh")], folder)[0] for stage in stages)
+    (whole,) = json.loads(timed([ATHENA, "show", result["id"], "--format", "json"], folder)[1])
+    tool_seconds = sum(stage["wall_seconds"] for stage in whole["details"]["stages"])
     return {
         "athena run, empty cache (s)": cold_seconds,
         "the same commands, bare (s)": bare_seconds,
         "ratio": cold_seconds / bare_seconds,
+        # Free of the noise between two runs of one tool.
+        "ratio to the same run's tools": cold_seconds / tool_seconds,
         "athena run, repeated (s)": timed(run, folder)[0],
         "athena --help (s)": median(timed([ATHENA, "--help"], folder)[0] for _ in range(5)),
     }

@@ -58,8 +58,7 @@ def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun
             run = stages.attempt(_stage(core, front_end, primitives))
             if run.ok:
                 return run, front_end, bool(primitives)
-            if (complaint := first_complaint(run.log)) is None:
-                raise RunFailure(f"reading the HDL failed: {explain(run)}")
+            complaint = _complaint_of(run)
             if not _UNKNOWN_MODULE.search(complaint.text):
                 break
         last_failures.append(complaint)
@@ -67,6 +66,12 @@ def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun
         if not re.search("syntax error|defparam", complaint.text):
             break
     raise InputError(_describe(core, target, _most_telling(last_failures[0], last_failures[-1])))
+
+
+def _complaint_of(run: StageRun) -> Complaint:
+    if complaint := first_complaint(run.log):
+        return complaint
+    raise RunFailure(f"reading the HDL failed: {explain(run)}")
 
 
 def _most_telling(verilog: Complaint, slang: Complaint) -> Complaint:
