@@ -1,0 +1,1 @@
+"""Reads the reports of Vivado and Quartus. docs/vendor-reports.md gives the rules."""
