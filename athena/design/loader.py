@@ -35,6 +35,21 @@ class Design:
 
 def load_design(design: str | os.PathLike[str]) -> Design:
     """Reads a descriptor, given its path or the name of a bundled design."""
+    return _load(design, must_run=True)
+
+
+def declared_variant(
+    design: Design | str | os.PathLike[str], variant: str, settings: Mapping[str, Any]
+) -> Descriptor:
+    """What a descriptor says of a core that another tool built. It needs no sources or cycles."""
+    loaded = design if isinstance(design, Design) else _load(design, must_run=False)
+    if variant not in loaded.variants:
+        mend = suggest(variant, loaded.variants, "variants")
+        raise InputError(f"{loaded._places.of('variants')}: no variant '{variant}'. {mend}")
+    return _resolve(loaded._data, loaded._places, variant, settings, must_run=False)[0]
+
+
+def _load(design: str | os.PathLike[str], must_run: bool) -> Design:
     path = _locate(os.fspath(design))
     data, places = read_mapping(path)
     variants = data.get("variants") or {}
@@ -49,7 +64,7 @@ def load_design(design: str | os.PathLike[str]) -> Design:
         if not isinstance(keys, dict | None):
             raise InputError(f"{place}: variant '{name}' must be a mapping of descriptor keys.")
     names = tuple(dict.fromkeys([DEFAULT_VARIANT, *variants]))
-    descriptors = [_resolve(data, places, name, {})[0] for name in names]
+    descriptors = [_resolve(data, places, name, {}, must_run)[0] for name in names]
     return Design(descriptors[0].name, path, names, data, places)
 
 
@@ -113,7 +128,11 @@ def _core(design: Design, variant: str, settings: Mapping[str, Any]) -> Core:
 
 
 def _resolve(
-    data: dict[str, Any], places: Places, variant: str, settings: Mapping[str, Any]
+    data: dict[str, Any],
+    places: Places,
+    variant: str,
+    settings: Mapping[str, Any],
+    must_run: bool = True,
 ) -> tuple[Descriptor, Places]:
     """Lays a variant, then the settings, over the descriptor's own keys."""
     base = {key: value for key, value in data.items() if key != "variants"}
@@ -136,6 +155,8 @@ def _resolve(
     stated = {key: v for key, v in resolved.items() if v is not None or key not in known}
     for name in get_close_matches("variants", base, n=1, cutoff=0.75):
         raise InputError(f"{places.of(name)}: unknown key '{name}'. Did you mean 'variants'?")
+    if not must_run:
+        return validate(Descriptor, stated | {"sources": ["unread"]}, places), places
     descriptor = validate(Descriptor, stated, places)
     _check_figures(descriptor, places)
     return descriptor, places
