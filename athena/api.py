@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from athena import locations
 from athena.analysis.rank import RANK_FIELDS, rank
 from athena.campaign.benchmark import benchmark
+from athena.campaign.importing import import_reports
 from athena.campaign.jobs import DesignLike, Request, plan_jobs
 from athena.design.loader import load_design
 from athena.design.targets import describe_targets
@@ -69,6 +70,19 @@ class Database:
         """The best result of each algorithm. `rank` counts from 1 within each `group`."""
         filters = Filters(target=_listed(target), verified=verified)
         return _frame(rank(self._store, by, filters, operation), RANK_FIELDS)
+
+    def import_reports(
+        self,
+        files: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        *,
+        design: DesignLike,
+        variant: str | None = None,
+        set: Mapping[str, Any] | None = None,
+        clock: str | None = None,
+    ) -> Result:
+        """Stores the result of one Vivado or Quartus run, given its reports or their folder."""
+        listed = [files] if isinstance(files, str | os.PathLike) else list(files)
+        return import_reports(self._store, listed, design, variant, set or {}, clock)
 
 
 def run(

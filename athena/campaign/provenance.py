@@ -86,6 +86,8 @@ def write_inputs(result: Result, files: Mapping[str, bytes], folder: Path) -> st
             raise InputError(f"result {result.id} names a file outside its folder: {name}")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+    if result.origin == "imported":
+        return _import_command(result, folder.absolute())
     target = f"{result.target}:{result.device}" if result.device else result.target
     command = [
         "athena",
@@ -102,3 +104,11 @@ def write_inputs(result: Result, files: Mapping[str, bytes], folder: Path) -> st
         str(result.seed),
     ]
     return f"ATHENA_PATH={shlex.quote(str(folder.absolute()))} {shlex.join(command)}"
+
+
+def _import_command(result: Result, folder: Path) -> str:
+    command = ["athena", "import", str(folder / "reports"), f"--design={folder / 'design.yaml'}"]
+    command.append(f"--variant={result.variant}")
+    if clock := result.details.get("clock"):
+        command.append(f"--clock={clock}")
+    return shlex.join(command)

@@ -7,7 +7,7 @@ import sys
 import click
 
 from athena import __version__
-from athena.cli import browse, machine, measure
+from athena.cli import browse, importing, machine, measure
 from athena.cli.flags import database_flag
 from athena.model.errors import AthenaError
 
@@ -32,6 +32,7 @@ for command in (
     browse.results,
     browse.show,
     browse.rank,
+    importing.import_,
     machine.targets,
     machine.doctor,
     machine.setup,

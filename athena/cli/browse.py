@@ -55,7 +55,8 @@ def show(result_id: str, inputs: Path | None, form: str, db: str | None) -> None
     command = write_inputs(result, store.inputs(result.id), inputs) if inputs else None
     output.emit(form, [result.whole()], (), page.print_result)
     if command:
-        click.echo(f"To repeat the run: {command}", err=True)
+        repeated = "import" if result.origin == "imported" else "run"
+        click.echo(f"To repeat the {repeated}: {command}", err=True)
 
 
 @click.command()

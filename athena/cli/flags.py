@@ -38,17 +38,19 @@ common_flags = combined(
     database_flag,
 )
 
+settings_flag = click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Override a descriptor key, such as parameters.WIDTH=8. Repeatable.",
+)
+
 job_flags = combined(
     click.argument("designs", metavar="DESIGN...", nargs=-1, required=True),
     repeatable("--target", "FAMILY[:DEVICE]", "In place of the descriptor's targets."),
     repeatable("--variant", "NAME", "A variant, or 'all'."),
-    click.option(
-        "--set",
-        "settings",
-        metavar="KEY=VALUE",
-        multiple=True,
-        help="Override a descriptor key, such as parameters.WIDTH=8. Repeatable.",
-    ),
+    settings_flag,
     click.option("--netlist", is_flag=True, help="Check the synthesized netlist as well."),
     click.option(
         "--jobs",

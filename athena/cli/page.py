@@ -51,7 +51,7 @@ def print_result(rows: list[Row]) -> None:
         _heading(title, first=title == "What")
         print_pairs(_described(result, names.split(), result["empty_reasons"]))
     _heading("Method")
-    print_pairs(_described(details, list(_DETAILS), {}))
+    print_pairs(_described(details, [*_DETAILS, "timing", "reports"], {}))
     _heading("Measurements")
     print_table(_MEASUREMENTS, list(result["measurements"]))
     if result["verifications"]:
@@ -63,7 +63,7 @@ def print_result(rows: list[Row]) -> None:
     if details.get("stages"):
         _heading("Stages")
         print_table(_STAGES, details["stages"])
-    _heading("To reproduce it")
+    _heading("To get its reports" if result["origin"] == "imported" else "To reproduce it")
     console().print(f"athena show {result['id']} --inputs FOLDER", soft_wrap=True)
 
 
