@@ -84,7 +84,7 @@ def empty_reasons(evidence: Evidence, result: Result) -> dict[str, str]:
         if result.failed_stage
         else f"the run was asked to end after {result.requested_stage}"
     )
-    untimed = withheld_frequency(evidence) or stopped
+    untimed = evidence.missing_router or withheld_frequency(evidence) or stopped
     driven = result.interface is not None
     unmeasured = stopped if driven else "the core has no interface through which to measure it"
     no_power = "the open FPGA tools have no power model"
@@ -118,6 +118,8 @@ def warnings(evidence: Evidence) -> list[str]:
         )
     if layout and layout.violates_hold:
         found.append("nextpnr reports hold violations in this layout. Try another --seed.")
+    if evidence.missing_router:
+        found.append(f"area only: {evidence.missing_router}.")
     if reason := withheld_frequency(evidence):
         found.append(f"no frequency: {reason}.")
     return found

@@ -5,7 +5,7 @@ from typing import Any
 
 from athena.design.targets import all_targets, choose_target
 from athena.flow.runner import Workshop, install_tool
-from athena.model.errors import AthenaError
+from athena.model.errors import AthenaError, ToolUnavailable
 from athena.toolchain.tools import COMPILER, find_tool, variable_for
 
 
@@ -14,16 +14,24 @@ def examine_tools(targets: Sequence[str] = ()) -> list[dict[str, Any]]:
 
 
 def install_tools(targets: Sequence[str], workshop: Workshop) -> None:
+    """Installs all that can be had, and only then fails for the rest."""
+    problems = []
     for name in _tools_for(targets):
         if name != COMPILER:  # it comes from the system, and the examination says if it is missing
-            install_tool(find_tool(name), workshop, "setup")
+            try:
+                install_tool(find_tool(name), workshop, "setup")
+            except ToolUnavailable as error:
+                problems.append(str(error))
+    if problems:
+        raise ToolUnavailable("\n".join(problems))
 
 
 def _tools_for(targets: Sequence[str]) -> dict[str, list[str]]:
     tools = {"yosys": ["synthesis"], "verilator": ["simulation"], COMPILER: ["simulation"]}
     for target in [choose_target(text).target for text in targets] or all_targets():
-        tools.setdefault(target.router, []).append(target.name)
-    return tools
+        if target.router:
+            tools.setdefault(target.router, []).append(target.name)
+    return tools if targets else tools | {"ghdl": ["VHDL"]}
 
 
 def _examine(name: str, needed_for: list[str]) -> dict[str, Any]:

@@ -9,7 +9,13 @@ from typing import Literal
 from athena.campaign.jobs import Job
 from athena.flow.elaborate import Elaboration, elaborate
 from athena.flow.fpga.devices import candidates
-from athena.flow.fpga.layout import Layout, LayoutRequest, got_placed, place_and_route
+from athena.flow.fpga.layout import (
+    Layout,
+    LayoutRequest,
+    got_placed,
+    missing_router,
+    place_and_route,
+)
 from athena.flow.fpga.synthesis import Synthesis, synthesize
 from athena.flow.runner import StageRunner, Workshop
 from athena.flow.stage import StageRun
@@ -34,6 +40,7 @@ class Evidence:
     synthesis: Synthesis | None = None
     device: Device | None = None
     layout: Layout | None = None
+    missing_router: str | None = None
     completed: str | None = None
     attempting: str = "elaborate"
     error: AthenaError | None = None
@@ -84,9 +91,14 @@ def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
         return
 
     evidence.attempting = "place"
+    devices = candidates(job.choice, synthesis, job.options.max_utilization)
+    evidence.missing_router = missing_router(target, stages)
+    if evidence.missing_router:
+        evidence.device = devices[0].device
+        return
     evidence.layout = place_and_route(
         LayoutRequest(target, synthesis, job.options.pnr, job.seed, job.goes_to("route")),
-        candidates(job.choice, synthesis, job.options.max_utilization),
+        devices,
         stages,
         on_device=lambda device: setattr(evidence, "device", device),
     )

@@ -24,7 +24,7 @@ def result_id(job: Job, device: Device | None) -> str:
     target = job.choice.target
     # The limit only chooses the device, and the device is part of the id already.
     options = job.options.model_dump(exclude={"max_utilization"} if device else set())
-    tools = ["yosys", target.router] if job.goes_to("place") else ["yosys"]
+    tools = ["yosys", target.router] if target.router and job.goes_to("place") else ["yosys"]
     return short_id(
         {
             "core": job.core.id,

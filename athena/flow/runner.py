@@ -74,9 +74,12 @@ class StageRunner:
         self._check_limits(stage, run)
         return run
 
+    def install(self, tool: Tool) -> None:
+        install_tool(tool, self._workshop, self._job)
+
     def _execute(self, stage: Stage, stopped_tag: str) -> StageRun:
         for tool in stage.tools.values():
-            install_tool(tool, self._workshop, self._job)
+            self.install(tool)
         self._tell(stage.title, "running")
         scratch = self._cache.prepare(stage)
         read = stage.watch.reader() if stage.watch else lambda line: Reading()

@@ -16,6 +16,10 @@ class InputError(AthenaError):
     exit_status = 2
 
 
+class ToolUnavailable(AthenaError):
+    """A tool cannot be installed or started here."""
+
+
 class RunFailure(AthenaError):
     """A core failed a check, or a tool failed on it. This is stored as a result."""
 

@@ -18,7 +18,7 @@ class Device(Schema):
     aliases: tuple[str, ...] = ()
     die: str | None = None  # shared by devices that differ only in name
     speed_grade: str
-    arguments: tuple[str, ...]
+    arguments: tuple[str, ...] = ()
     capacity: dict[Resource, NonNegativeInt]
     pins: dict[str, str] = Field(default_factory=dict)
     automatic: bool = True
@@ -46,15 +46,16 @@ class Target(Schema):
     primitives: tuple[str, ...]
     models: tuple[str, ...]
     model_defines: tuple[str, ...] = ()
-    router: Annotated[str, Field(pattern=r"^nextpnr-[a-z0-9-]+$")]
+    router: Annotated[str, Field(pattern=r"^nextpnr-[a-z0-9-]+$")] | None = None
+    router_is_optional: bool = False
     router_arguments: tuple[str, ...] = ()
-    placers: Annotated[tuple[str, ...], Field(min_length=1)]
+    placers: Annotated[tuple[str, ...], Field(min_length=1)] = ("heap",)
     has_density: bool = False
-    routers: Annotated[tuple[str, ...], Field(min_length=1)]
+    routers: Annotated[tuple[str, ...], Field(min_length=1)] = ("router1",)
     cells: dict[str, Usage]
     shared_sites: tuple[SharedSite, ...] = ()
     untimed_cells: tuple[str, ...] = ()
-    packed_resources: dict[str, Resource]
+    packed_resources: dict[str, Resource] = Field(default_factory=dict)
     devices: Annotated[tuple[Device, ...], Field(min_length=1)]
 
     def usage_of(self, cell_type: str) -> Usage | None:

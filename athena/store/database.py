@@ -82,8 +82,9 @@ class Store:
         return {row["name"]: zlib.decompress(row["zlib_content"]) for row in self.rows(query)}
 
 
-def _strength(result: Result) -> tuple[bool, bool, bool]:
-    return result.status == "ok", result.verified, "netlist" in (result.verified_by or "")
+def _strength(result: Result) -> tuple[bool, ...]:
+    is_checked_twice = "netlist" in (result.verified_by or "")
+    return result.status == "ok", result.stage == "route", result.verified, is_checked_twice
 
 
 def _write(

@@ -9,15 +9,17 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from athena.model.errors import AthenaError, InputError
-from athena.toolchain import pinned
+from athena.model.errors import AthenaError, InputError, ToolUnavailable
+from athena.toolchain.debian import debian_tool
 from athena.toolchain.locks import locked
+from athena.toolchain.pin import Pin
 from athena.toolchain.process import Limits, capture
+from athena.toolchain.wheels import wheel_tool
 
 COMPILER = "cxx"
 _PROBE_LIMITS = Limits(seconds=300)
-# Older releases lack commands and flags that the templates use.
-_OLDEST = {"yosys": (0, 60), "verilator": (5, 0), "nextpnr": (0, 7)}
+_OLDEST = {"yosys": (0, 60), "verilator": (5, 22), "nextpnr": (0, 7), "ghdl": (5, 0)}
+_FAULT_OF_OLD = {"ghdl": "is known to write wrong Verilog without a warning"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,11 @@ class Tool:
     name: str
     version: str  # enters cache keys and ids, so it tells apart any two builds
     command: tuple[str, ...]
-    is_pinned: bool
+    pins: tuple[Pin, ...] = ()  # none for the user's own build
+
+    @property
+    def is_pinned(self) -> bool:
+        return bool(self.pins)
 
     @property
     def is_installed(self) -> bool:
@@ -34,7 +40,7 @@ class Tool:
     def install(self, cancel: threading.Event | None = None) -> None:
         if self.is_installed:
             return
-        for pin in pinned.pins_of(self.name):
+        for pin in self.pins:
             pin.install(cancel)
         # The first start compiles WebAssembly, into a cache that two writers would corrupt.
         with locked(self._ready_mark.with_suffix(".lock"), cancel):
@@ -48,7 +54,7 @@ class Tool:
 
     @property
     def _ready_mark(self) -> Path:
-        own, *shared = pinned.pins_of(self.name)
+        own, *shared = self.pins
         return own.folder / "-".join(["ready", *(pin.folder.name for pin in shared)])
 
 
@@ -73,9 +79,10 @@ def find_tool(name: str) -> Tool:
             "simulation needs a C++ compiler, and there is none on the PATH. Install one "
             f"(apt install g++, or dnf install gcc-c++), or name it in {variable}."
         )
-    if name not in pinned.pinned_names():
+    if (pinned := wheel_tool(name) or debian_tool(name)) is None:
         raise AthenaError(f"{name} has no pinned build. Name your own in {variable}.")
-    return Tool(name, pinned.Pin(name).version, pinned.command_of(name), is_pinned=True)
+    pins, command = pinned
+    return Tool(name, pins[0].version, command, pins)
 
 
 def _own_build(name: str, path: Path) -> Tool:
@@ -86,16 +93,17 @@ def _own_build(name: str, path: Path) -> Tool:
 def _identify(name: str, path: Path, _modified: int) -> Tool:
     line = _version_line(name, (str(path),))
     oldest = _OLDEST.get(name.split("-")[0], (0, 0))
-    release = re.search(r"(?:Yosys |Verilator |Version |nextpnr-)(\d+)\.(\d+)", line)
-    if release and (int(release[1]), int(release[2])) < oldest:
+    release = re.search(r"(?:Yosys |Verilator |GHDL |Version |nextpnr-)(\d+)\.(\d+)", line)
+    # A GHDL that does not tell its version might be any.
+    if (int(release[1]), int(release[2])) < oldest if release else name == "ghdl":
         raise InputError(
-            f"{variable_for(name)}: {line} is too old; {oldest[0]}.{oldest[1]} or later is needed. "
-            "Unset the variable for the pinned build."
+            f"{variable_for(name)}: {line} {_FAULT_OF_OLD.get(name, 'is too old')}; "
+            f"{oldest[0]}.{oldest[1]} or later is needed. Unset the variable for the pinned build."
         )
     # A patched build can print the same version as the one that it came from.
     with path.open("rb") as program:
         content = hashlib.file_digest(program, "sha256").hexdigest()[:12]
-    return Tool(name, f"{line} (sha256 {content})", (str(path),), is_pinned=False)
+    return Tool(name, f"{line} (sha256 {content})", (str(path),))
 
 
 def _version_line(name: str, command: tuple[str, ...]) -> str:
@@ -104,7 +112,7 @@ def _version_line(name: str, command: tuple[str, ...]) -> str:
     lines = [line for line in lines if not line.startswith("Preparing to run")]
     if not outcome.succeeded or not lines:
         said = "".join(output.strip().splitlines()[-1:])[:300] or "it printed nothing"
-        raise AthenaError(
+        raise ToolUnavailable(
             f"{name} does not start and print its version: {said}. "
             f"Name a working build in {variable_for(name)}; 'athena doctor' shows more."
         )

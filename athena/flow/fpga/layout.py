@@ -11,7 +11,7 @@ from athena.flow.fpga.watch import RouterWatch
 from athena.flow.runner import StageRunner, explain
 from athena.flow.stage import Artifact, Stage, StageRun
 from athena.flow.templates import render, render_bytes
-from athena.model.errors import InputError, RunFailure
+from athena.model.errors import InputError, RunFailure, ToolUnavailable
 from athena.model.options import PnrOptions
 from athena.model.target import Device, Target
 from athena.toolchain.tools import find_tool
@@ -72,12 +72,25 @@ def _advice(request: LayoutRequest, run: StageRun) -> str:
     return f"\nThe core has too many wires for its area. Try {spread}another --seed or family."
 
 
+def missing_router(target: Target, stages: StageRunner) -> str | None:
+    """Why a run on this target must end with its area, if it must."""
+    if target.router is None:
+        return f"there is no open router for {target.name}"
+    if target.router_is_optional:
+        try:
+            stages.install(find_tool(target.router))
+        except ToolUnavailable as error:
+            return f"no router could be had: {' '.join(str(error).split()).rstrip('.')}"
+    return None
+
+
 def got_placed(run: StageRun) -> bool:
     return run.name == "pnr" and bool(_PLACED.search(run.log))
 
 
 def _stage(request: LayoutRequest, candidate: Candidate) -> Stage:
     target, device = request.target, candidate.device
+    assert target.router is not None
     files: dict[str, bytes | Artifact] = {"top.json": request.synthesis.harnessed_netlist}
     if target.pins_template:
         needed = request.synthesis.harness.pins
