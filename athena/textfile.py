@@ -14,17 +14,26 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+MAX_FILE_BYTES = 64 * 2**20
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{shown(path)}: cannot be read: {error.strerror}.") from None
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{shown(path)}: cannot be read: {cause}.") from None
+    if len(content) > limit:
+        raise InputError(
+            f"{shown(path)}: larger than {limit // 1024:,} kB, the limit for such a file. "
+            "Is it the right one?"
+        )
+    return content
 
 
-def read_text(path: Path) -> str:
-    text = decode(read_bytes(path))
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    text = decode(read_bytes(path, limit))
     if text is None:
         raise InputError(f"{shown(path)}: this is not a text file. Save it as plain UTF-8 text.")
     return text

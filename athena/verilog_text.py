@@ -30,6 +30,22 @@ def declared(kind: str, text: str) -> list[str]:
     return re.findall(rf"\b(?:macro)?{kind}\s+(?:automatic\s+|static\s+)?([\w$]+)", code_only(text))
 
 
+def instantiated(text: str, modules: Sequence[str]) -> list[str]:
+    """Those of the modules that the text instantiates."""
+    code = re.sub(r"\b(?:macro)?module\s+[\w$]+", ";", code_only(text))
+    used = set(re.findall(r"(?<![\w$.])([\w$]+)(?=\s*#|\s+(?:[\w$]+\s*[(\[]|\\))", code))
+    return [name for name in modules if name in used]
+
+
+def unconditional(text: str) -> str:
+    """The code that stands outside every `ifdef."""
+    kept, depth = [], 0
+    for part in re.split(r"(`ifn?def\b|`endif\b)", code_only(text)):
+        depth += part.startswith(("`ifdef", "`ifndef")) - (part == "`endif")
+        kept.append(part if depth == 0 else " ")
+    return "".join(kept)
+
+
 def holds_only_directives(text: str) -> bool:
     lines = code_only(text).replace("\\\n", " ").splitlines()
     return all(line.lstrip().startswith("`") for line in lines if line.strip())

@@ -28,7 +28,7 @@ HEADER = """module core #(parameter W = 4) (input clk, input [W-1:0] a, output r
         (GOOD + "targets: ['ecp5:99k']\n", "6: ecp5 has no device '99k'"),
         (GOOD + "top: other\n", "6: key 'top' is given twice"),
         (GOOD + "parameters: {A: [1\n", "6: not valid YAML"),
-        (GOOD + "vectors: counter.v\n", "6: vectors need a driver"),
+        (GOOD + "vectors: counter.v\n", "6: 'vectors' needs a driver"),
         (GOOD.replace("8", "-8"), "4: 'block_bits' must be greater than 0"),
         (GOOD.replace("8", "eight"), "4: 'block_bits' must be a valid integer"),
         (GOOD.replace("block_bits: 8\n", ""), "1: the key 'block_bits' is missing"),

@@ -11,15 +11,20 @@ from typing import Any
 from athena import locations
 from athena.design.files import find_files
 from athena.design.snapshot import snapshot
-from athena.design.yaml_file import read_mapping, read_value, validate
+from athena.design.validation import validate
+from athena.design.yaml_file import read_mapping, read_value
 from athena.model.core import Core, KeyPath, Places
-from athena.model.descriptor import Descriptor
+from athena.model.descriptor import Descriptor, DescriptorFile
 from athena.model.errors import InputError, suggest
 from athena.model.options import Options, merge
 
 DEFAULT_VARIANT = "default"
 EVERY_VARIANT = "all"
-_MERGED_KEYS = ("parameters", "defines", "properties", "operations", "options", "target_options")
+MAX_VARIANTS = 256
+_MERGED_KEYS = (
+    *("parameters", "defines", "properties", "operations", "options", "target_options"),
+    *("ports", "tie", "testbench"),
+)
 
 
 @dataclass(frozen=True)
@@ -51,11 +56,16 @@ def declared_variant(
 
 def _load(design: str | os.PathLike[str], must_run: bool) -> Design:
     path = _locate(os.fspath(design))
-    data, places = read_mapping(path)
+    data, places = read_mapping(path, DescriptorFile)
     variants = data.get("variants") or {}
     if not isinstance(variants, dict):
         raise InputError(
             f"{places.of('variants')}: 'variants' must map each name to the keys that it changes."
+        )
+    if len(variants) > MAX_VARIANTS:
+        raise InputError(
+            f"{places.of('variants')}: {len(variants):,} variants are more than the limit of "
+            f"{MAX_VARIANTS}. Split the file, or vary parameters with --set."
         )
     for name, keys in variants.items():
         place = places.of("variants", name)
@@ -63,7 +73,11 @@ def _load(design: str | os.PathLike[str], must_run: bool) -> Design:
             raise InputError(f"{place}: a variant cannot be called {name!r}. Rename it.")
         if not isinstance(keys, dict | None):
             raise InputError(f"{place}: variant '{name}' must be a mapping of descriptor keys.")
-    names = tuple(dict.fromkeys([DEFAULT_VARIANT, *variants]))
+    # Where only the variants have sources, they are rivals, and none is the default.
+    has_default = "sources" in data or not any(
+        "sources" in (keys or {}) for keys in variants.values()
+    )
+    names = tuple(dict.fromkeys([*[DEFAULT_VARIANT] * has_default, *variants]))
     descriptors = [_resolve(data, places, name, {}, must_run)[0] for name in names]
     return Design(descriptors[0].name, path, names, data, places)
 
@@ -71,12 +85,15 @@ def _load(design: str | os.PathLike[str], must_run: bool) -> Design:
 def select_cores(
     design: Design, variants: Sequence[str] = (), settings: Mapping[str, Any] | None = None
 ) -> list[Core]:
-    """The named variants, or the default one. `settings` maps dotted keys to values."""
+    """The named variants, else the default one, else all. `settings` has dotted keys."""
     for name in variants:
         if name not in (*design.variants, EVERY_VARIANT):
             mend = suggest(name, design.variants, "variants")
             raise InputError(f"{design._places.of('variants')}: no variant '{name}'. {mend}")
-    names = design.variants if EVERY_VARIANT in variants else variants or (DEFAULT_VARIANT,)
+    variants = variants or [
+        DEFAULT_VARIANT if DEFAULT_VARIANT in design.variants else EVERY_VARIANT
+    ]
+    names = design.variants if EVERY_VARIANT in variants else variants
     return [_core(design, name, settings or {}) for name in dict.fromkeys(names)]
 
 
@@ -116,11 +133,14 @@ def _locate(design: str) -> Path:
 def _core(design: Design, variant: str, settings: Mapping[str, Any]) -> Core:
     descriptor, places = _resolve(design._data, design._places, variant, settings)
     folder = design.path.parent
+    files = snapshot(descriptor, folder, places)
     return Core(
         variant=variant,
         descriptor=descriptor,
-        hdl=snapshot(descriptor, folder, places),
-        vector_files=find_files("vectors", descriptor.vectors, folder, places),
+        hdl=files.core,
+        adapter=files.adapter,
+        testbench=files.testbench,
+        vector_files=find_files(("vectors",), descriptor.vectors, folder, places),
         forced_options=Options.model_validate(_nested(settings).get("options") or {}),
         places=places,
         folder=folder,
@@ -163,7 +183,11 @@ def _resolve(
 
 
 def _override(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return merge({k: v for k, v in base.items() if k in _MERGED_KEYS or k not in changes}, changes)
+    kept = {key: v for key, v in base.items() if key in _MERGED_KEYS or key not in changes}
+    # A bench that is given as its list of files can be added to like any other.
+    if isinstance(changes.get("testbench"), dict) and isinstance(kept.get("testbench"), list | str):
+        kept["testbench"] = {"sources": kept["testbench"]}
+    return merge(kept, changes)
 
 
 def _nested(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -174,9 +198,14 @@ def _nested(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _check_figures(descriptor: Descriptor, places: Places) -> None:
-    if descriptor.vectors and not descriptor.interface:
+    for key in ("vectors", "ports", "tie", "padding", "adapter"):
+        if getattr(descriptor, key) and not descriptor.interface:
+            raise InputError(
+                f"{places.of(key)}: '{key}' needs a driver to apply it. Add 'interface: hash'."
+            )
+    if descriptor.padding and descriptor.properties.hardware_padding:
         raise InputError(
-            f"{places.of('vectors')}: vectors need a driver to apply them. Add 'interface: hash'."
+            f"{places.of('padding')}: the driver pads, so 'hardware_padding' cannot be true."
         )
     operations = descriptor.declared_operations()
     if descriptor.interface and descriptor.interface not in operations:
@@ -187,14 +216,15 @@ def _check_figures(descriptor: Descriptor, places: Places) -> None:
     for name, operation in operations.items():
         place = places.of("operations", name or "")
         measurable = name is not None and name == descriptor.interface
-        if operation.block_bits is None:
+        stated = operation.model_fields_set
+        if "block_bits" not in stated or (measurable and operation.block_bits is None):
             raise InputError(
                 f"{place}: the key 'block_bits' is missing. Give the bits in one block of data."
             )
-        if measurable and operation.block_bits % 8:
+        if measurable and (operation.block_bits or 0) % 8:
             raise InputError(f"{places.of('block_bits')}: 'block_bits' must be a multiple of 8.")
-        if operation.cycles_per_block is None and not measurable:
+        if "cycles_per_block" not in stated and not measurable:
             raise InputError(
-                f"{place}: the key 'cycles_per_block' is missing. "
-                "Declare it, or name an 'interface' through which it can be measured."
+                f"{place}: the key 'cycles_per_block' is missing. Declare it, write 'unknown', "
+                "or name an 'interface' through which it can be measured."
             )

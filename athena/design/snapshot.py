@@ -4,129 +4,165 @@ The tools see only this snapshot. A file that it misses is an error in the tool,
 can never go unnoticed by the cache, and no path of the user's enters a script or an id.
 """
 
-import re
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from athena import verilog_text
-from athena.design.files import find_files, find_folders, is_file, resolve
+from athena import verilog_text, vhdl_text
+from athena.design.files import find_files, find_folders
+from athena.design.gatherer import VERILOG_SUFFIXES, Gatherer
 from athena.locations import shown
-from athena.model.core import Hdl, InputFile, Places
-from athena.model.descriptor import Descriptor
-from athena.model.errors import InputError
-from athena.textfile import decode, read_bytes, read_text
-
-_HEADER_SUFFIXES = (".vh", ".svh", ".h", ".inc")
-_SOURCE_SUFFIXES = (".v", ".sv", ".vlg", *_HEADER_SUFFIXES)
+from athena.model.core import Hdl, InputFile, KeyPath, Places
+from athena.model.descriptor import Adapter, Descriptor, Source, Testbench
+from athena.model.errors import InputError, list_some, suggest
 
 
-def snapshot(descriptor: Descriptor, folder: Path, places: Places) -> Hdl:
-    listed = find_files("sources", descriptor.sources, folder, places)
-    for path in listed:
-        if path.suffix.lower() not in _SOURCE_SUFFIXES:
-            raise InputError(
-                f"{places.of('sources')}: '{shown(path)}' is not Verilog (.v) or SystemVerilog "
-                "(.sv), the languages that Athena reads. Tables belong in 'data_files'."
-            )
+@dataclass(frozen=True)
+class Snapshot:
+    core: Hdl
+    adapter: Hdl | None
+    testbench: Hdl | None
+
+
+def snapshot(descriptor: Descriptor, folder: Path, places: Places) -> Snapshot:
     include_dirs = find_folders("include_dirs", descriptor.include_dirs, folder, places)
-    gatherer = _Gatherer(folder, [*include_dirs, folder, *(path.parent for path in listed)])
-    names = [gatherer.add_hdl(path) for path in listed]
-    for path in find_files("data_files", descriptor.data_files, folder, places):
-        gatherer.add_data(path, str(path.relative_to(folder)) if folder in path.parents else "/")
-    parameters = {
-        name: gatherer.follow_string(value, folder) if isinstance(value, str) else value
-        for name, value in sorted(descriptor.parameters.items())
-    }
+    taker = _Taker(Gatherer(folder, [*include_dirs, folder]), folder, places)
+    # The core comes first, so that its files have the same names with and without a bench.
+    sources = taker.sources(descriptor.sources, ())
+    taker.data(descriptor.data_files, ())
     defines = {
-        name: gatherer.follow_strings(body, folder)
+        name: taker.gatherer.follow_verilog(body, folder)
         for name, body in sorted(descriptor.defines.items())
     }
-
-    # A file that another includes is compiled there; on its own it would be declared twice.
-    compiled = [
-        name
-        for name in names
-        if name not in gatherer.included or verilog_text.holds_only_directives(gatherer.texts[name])
-    ]
-    order = verilog_text.compilation_order([gatherer.texts[name] for name in compiled])
-    return Hdl(
-        sources=tuple(gatherer.hdl_file(compiled[index]) for index in order),
-        includes=tuple(gatherer.hdl_file(name) for name in gatherer.texts if name not in compiled),
-        data=tuple(gatherer.data.values()),
-        parameters=parameters,
-        defines=defines,
+    core = taker.hdl(descriptor.top, sources, descriptor.parameters, defines)
+    core = replace(core, vhdl_standard=descriptor.vhdl_standard)
+    adapter, bench = descriptor.adapter, descriptor.testbench
+    return Snapshot(
+        core,
+        adapter=taker.around(core, adapter, "adapter") if adapter else None,
+        testbench=taker.around(core, bench, "testbench") if bench else None,
     )
 
 
-class _Gatherer:
-    def __init__(self, folder: Path, include_dirs: list[Path]) -> None:
-        self._folder = folder
-        self._include_dirs = include_dirs
-        self._names: dict[Path, str] = {}
-        self._origins: dict[str, Path] = {}
-        self.texts: dict[str, str] = {}
-        self.included: set[str] = set()
-        self.data: dict[str, InputFile] = {}
+def module_names(file: InputFile) -> list[str]:
+    """What the file declares that can be a top."""
+    if not file.is_vhdl:
+        return verilog_text.declared("module", file.text)
+    return [unit.name for unit in vhdl_text.units(file.text) if unit.kind == "entity"]
 
-    def hdl_file(self, name: str) -> InputFile:
-        return InputFile(name, self.texts[name].encode(), self._origins[name])
 
-    def add_hdl(self, path: Path) -> str:
-        name = self._unique_name("hdl", path)
-        if name not in self.texts:
-            self.texts[name] = ""  # a header may include itself
-            text = read_text(path).replace("\u00a0", " ").rstrip() + "\n"
-            self.texts[name] = self.follow_strings(text, path.parent)
-        return name
+@dataclass(frozen=True)
+class _Taker:
+    gatherer: Gatherer
+    folder: Path
+    places: Places
 
-    def add_data(self, path: Path, literal: str) -> str:
-        """Adds a table, under the name that the HDL gives it if that stays inside the stage."""
-        wanted = PurePosixPath(literal)
-        stays_inside = not wanted.is_absolute() and ".." not in wanted.parts and "\\" not in literal
-        taken = self.data.get(str(wanted))
-        if not stays_inside or (taken and taken.origin.resolve() != path.resolve()):
-            literal = self._unique_name("data", path)
-        content = read_bytes(path)
-        text = decode(content)
-        name = str(PurePosixPath(literal))
-        self.data[name] = InputFile(name, content if text is None else text.encode(), path)
-        return literal
+    def sources(self, entries: Sequence[Source], within: KeyPath) -> list[InputFile]:
+        key = (*within, "sources")
+        libraries: dict[tuple[Path, str], Path] = {}
+        for index, entry in enumerate(entries):
+            for path in find_files((*key, index), [entry.file], self.folder, self.places):
+                if path.suffix.lower() not in (*VERILOG_SUFFIXES, *vhdl_text.SUFFIXES):
+                    raise InputError(
+                        f"{self.places.of(*key, index)}: '{shown(path)}' is not Verilog (.v), "
+                        "SystemVerilog (.sv) or VHDL (.vhd). Tables belong in 'data_files'."
+                    )
+                libraries.setdefault((path.resolve(), entry.library.lower()), path)
+        self.gatherer.search_also(path.parent for path in libraries.values())
+        return [
+            replace(self.gatherer.add_hdl(path), library=library)
+            for (_, library), path in libraries.items()
+        ]
 
-    def follow_strings(self, text: str, beside: Path) -> str:
-        def follow(literal: str, is_include: bool) -> str:
-            if is_include or literal.lower().endswith(_SOURCE_SUFFIXES):
-                return self._follow_include(literal, beside)
-            return self.follow_string(literal, beside)
+    def data(self, entries: Sequence[str], within: KeyPath) -> None:
+        for path in find_files((*within, "data_files"), entries, self.folder, self.places):
+            is_inside = self.folder in path.parents
+            self.gatherer.add_data(path, str(path.relative_to(self.folder)) if is_inside else "/")
 
-        return verilog_text.replace_strings(text, follow)
+    def hdl(
+        self,
+        top: str,
+        listed: list[InputFile],
+        parameters: dict[str, bool | int | float | str],
+        defines: dict[str, str],
+    ) -> Hdl:
+        gatherer = self.gatherer
+        values = {
+            name: gatherer.follow_setting(value) if isinstance(value, str) else value
+            for name, value in sorted(parameters.items())
+        }
+        verilog = [file for file in listed if not (file.is_vhdl or self._is_only_included(file))]
+        order = verilog_text.compilation_order([file.text for file in verilog])
+        sources = (*(verilog[index] for index in order), *(file for file in listed if file.is_vhdl))
+        _refuse_rivals(sources)
+        compiled = {file.name for file in sources}
+        includes = tuple(gatherer.hdl[name] for name in sorted(gatherer.included - compiled))
+        data = tuple(gatherer.data[name] for name in sorted(gatherer.data))
+        return Hdl(top, sources, includes, data, values, defines)
 
-    def follow_string(self, literal: str, beside: Path) -> str:
-        """Any string that names a file is taken to be read, wherever it stands."""
-        path = _first_file(literal, [self._folder, beside, *self._include_dirs])
-        return self.add_data(path, literal) if path else literal
+    def around(self, core: Hdl, stated: Adapter, key: str) -> Hdl:
+        """The HDL of an adapter or a bench, without the core's own sources."""
+        parameters = {}
+        if isinstance(stated, Testbench):
+            self.gatherer.remap(stated.paths, self.places)
+            self.data(stated.data_files, (key,))
+            parameters = stated.parameters
+        of_core = {file.name for file in core.sources}
+        listed = [f for f in self.sources(stated.sources, (key,)) if f.name not in of_core]
+        hdl = self.hdl(self._top_of(stated, listed, key), listed, parameters, dict(core.defines))
+        _refuse_rivals([*core.sources, *hdl.sources])
+        return hdl
 
-    def _follow_include(self, literal: str, beside: Path) -> str:
-        # One that is not found may be switched off by `ifdef, so the front end judges that.
-        path = _first_file(literal, [beside, *self._include_dirs])
-        if path is None:
-            return literal
-        self.included.add(name := self.add_hdl(path))
-        return name
+    def _is_only_included(self, file: InputFile) -> bool:
+        """A file that is listed and also included would otherwise be compiled twice."""
+        is_included = file.name in self.gatherer.included
+        return is_included and not verilog_text.holds_only_directives(file.text)
 
-    def _unique_name(self, subfolder: str, path: Path) -> str:
-        real = path.resolve()
-        if real not in self._names:
-            stem, suffix = (
-                re.sub(r"[^\w.-]", "_", s, flags=re.A) for s in (path.stem, path.suffix)
+    def _top_of(self, stated: Adapter, listed: list[InputFile], key: str) -> str:
+        modules = [name for file in listed for name in module_names(file)]
+        if stated.top:
+            if stated.top.lower() in map(str.lower, modules):
+                return stated.top
+            raise InputError(
+                f"{self.places.of(key, 'top')}: '{stated.top}' is not in the {key}'s sources. "
+                + suggest(stated.top, modules, "modules")
             )
-            name, count = f"{subfolder}/{stem}{suffix.lower()}", 1
-            while name in self._origins:
-                count += 1
-                name = f"{subfolder}/{stem}_{count}{suffix.lower()}"
-            self._names[real] = name
-            self._origins[name] = path
-        return self._names[real]
+        used = {name.lower() for file in listed for name in _used_names(file, modules)}
+        for file in reversed(listed):
+            tops = [name for name in module_names(file) if name.lower() not in used]
+            if len(tops) == 1:
+                return tops[0]
+            if tops:
+                raise InputError(
+                    f"{self.places.of(key)}: the {key}'s top may be {list_some(tops)}. "
+                    f"Name it: '{key}: {{sources: [...], top: {tops[-1]}}}'."
+                )
+        raise InputError(f"{self.places.of(key)}: the {key}'s files declare no top of their own.")
 
 
-def _first_file(literal: str, folders: list[Path]) -> Path | None:
-    candidates = (resolve(literal, folder) for folder in dict.fromkeys(folders))
-    return next((path for path in candidates if is_file(path)), None)
+def _used_names(file: InputFile, modules: list[str]) -> list[str]:
+    if file.is_vhdl:
+        return vhdl_text.instantiated(file.text)
+    return verilog_text.instantiated(file.text, modules)
+
+
+def _refuse_rivals(sources: Sequence[InputFile]) -> None:
+    """The tools would take whichever came last, without a word."""
+    homes: dict[str, InputFile] = {}
+    for file in sources:
+        for unit in _unconditional_units(file):
+            if (first := homes.setdefault(unit, file)).content != file.content:
+                raise InputError(
+                    f"{shown(file.origin)}: {unit} is also declared in {shown(first.origin)}. "
+                    "List one of the two, or give each a variant."
+                )
+
+
+def _unconditional_units(file: InputFile) -> Iterator[str]:
+    if file.is_vhdl:
+        for unit in vhdl_text.units(file.text):
+            of_entity = f" of '{unit.entity}'" if unit.entity else ""
+            yield f"{unit.kind} '{file.library}.{unit.name}'{of_entity}".lower()
+    else:
+        text = verilog_text.unconditional(file.text)
+        yield from (f"module '{name}'" for name in verilog_text.declared("module", text))

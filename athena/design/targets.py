@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from athena import locations
-from athena.design.yaml_file import read_mapping, validate
+from athena.design.validation import validate
+from athena.design.yaml_file import read_mapping
 from athena.model.core import Core
 from athena.model.errors import InputError, suggest
 from athena.model.options import Options, SynthOptions
@@ -21,7 +22,7 @@ def target_files() -> dict[str, Path]:
 
 
 def read_target(path: Path) -> Target:
-    return validate(Target, *read_mapping(path))
+    return validate(Target, *read_mapping(path, Target))
 
 
 def all_targets() -> list[Target]:

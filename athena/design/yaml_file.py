@@ -4,28 +4,34 @@ import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent, ScalarEvent
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from athena.design.validation import respell_keys
 from athena.locations import shown
 from athena.model.core import KeyPath, Places
-from athena.model.errors import InputError, suggest
+from athena.model.errors import InputError
 from athena.textfile import read_text
 
-Model = TypeVar("Model", bound=BaseModel)
-_MAX_KEYS = 100_000  # aliases can make a small file expand without end
+MAX_YAML_BYTES = 256 * 1024
+MAX_DEPTH = 16
+MAX_VALUES = 20_000
+_QUOTED_WINDOWS_PATH = re.compile(r'"[\w .:*-]*(?:\\(?!u[0-9a-fA-F]{4})[\w .*-]+)+\.\w{1,4}"')
 
 
 class _Constructor(SafeConstructor):
-    """Leaves a date as the text that was typed."""
+    """Leaves a date, and digits with a leading zero such as the vector 0101, as typed."""
+
+    def construct_number(self, node: ScalarNode) -> Any:
+        return node.value if re.fullmatch("0[0-9]+", node.value) else self.construct_yaml_int(node)
 
 
+_Constructor.add_constructor("tag:yaml.org,2002:int", _Constructor.construct_number)
 _Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
@@ -35,11 +41,13 @@ def _yaml() -> YAML:
     return yaml
 
 
-def read_mapping(path: Path) -> tuple[dict[str, Any], Places]:
+def read_mapping(path: Path, model: Any = None) -> tuple[dict[str, Any], Places]:
+    """With a `model`, its keys may be written in any letter case."""
     name = shown(path)
-    text = _without_editor_habits(read_text(path))
+    text = _without_editor_habits(read_text(path, MAX_YAML_BYTES))
     try:
         with warnings.catch_warnings(action="ignore"):
+            _check_shape(text, name)
             documents = [node for node in _yaml().compose_all(text) if node.value]
             if len(documents) > 1:
                 line = documents[1].start_mark.line + 1
@@ -47,16 +55,13 @@ def read_mapping(path: Path) -> tuple[dict[str, Any], Places]:
             if not documents or not isinstance(documents[0], MappingNode):
                 raise InputError(f"{name}:1: expected lines of the form 'key: value'.")
             places: dict[KeyPath, str] = {(): f"{name}:{documents[0].start_mark.line + 1}"}
-            for count, (key, line) in enumerate(_key_lines(documents[0], ())):
-                if count > _MAX_KEYS:
-                    raise RecursionError
+            respell_keys(documents[0], model)
+            for key, line in _key_lines(documents[0], ()):
                 places.setdefault(key, f"{name}:{line}")
             data = _yaml().constructor.construct_document(documents[0])
     except MarkedYAMLError as error:
         raise InputError(_syntax_message(name, text, error)) from None
-    except RecursionError:
-        raise InputError(f"{name}:1: aliases or brackets nest too deeply.") from None
-    except (YAMLError, ValueError) as error:
+    except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{name}: not valid YAML: {str(error).splitlines()[0]}") from None
     return _with_text_keys(data), Places(places)
 
@@ -64,24 +69,44 @@ def read_mapping(path: Path) -> tuple[dict[str, Any], Places]:
 def read_value(text: str, place: str) -> Any:
     """A value typed on the command line, read as it would be in a file."""
     try:
+        _check_shape(text, place)
         return _with_text_keys(_yaml().load(text))
     except (YAMLError, ValueError, RecursionError):
         raise InputError(f"{place}: '{text}' is not a YAML value. Put it in quotes.") from None
 
 
-def validate(model: type[Model], data: dict[str, Any], places: Places) -> Model:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        # An unknown key is often a misspelt one, and then explains the missing one as well.
-        problems = sorted(error.errors(), key=lambda p: p["type"] != "extra_forbidden")
-        raise InputError(_validation_message(model, problems[0], places)) from None
+def _check_shape(text: str, name: str) -> None:
+    """Refuses, before it is built, a document that nests or expands without reason."""
+    sizes, anchored = [0], {}
+    anchors: list[str | None] = []
+    for event in _yaml().parse(text):
+        place = f"{name}:{event.start_mark.line + 1}"
+        if isinstance(event, CollectionStartEvent):
+            sizes.append(1)
+            anchors.append(event.anchor)
+        elif isinstance(event, CollectionEndEvent):
+            anchored[anchors.pop()] = size = sizes.pop()
+            sizes[-1] += size
+        elif isinstance(event, AliasEvent):
+            is_circular = event.anchor in anchors
+            sizes[-1] += MAX_VALUES + 1 if is_circular else anchored.get(event.anchor, 1)
+        elif isinstance(event, ScalarEvent):
+            sizes[-1] += 1
+        if len(anchors) > MAX_DEPTH:
+            raise InputError(
+                f"{place}: nested more than {MAX_DEPTH} levels deep. Check the brackets."
+            )
+        if sum(sizes) > MAX_VALUES:
+            raise InputError(
+                f"{place}: more than {MAX_VALUES:,} values, with aliases expanded. Use fewer."
+            )
 
 
 def _without_editor_habits(text: str) -> str:
-    """Mends what is unambiguous: no-break spaces, stray tabs, and blanks at line ends."""
+    """Mends what is unambiguous: no-break spaces, stray tabs, and backslashes in quoted paths."""
     text = re.sub("[\u00a0\u202f]", " ", text).replace("\u200b", "")
-    text = re.sub(r"(?m)[ \t]+$", "", text)
+    text = _QUOTED_WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text)
+    text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
     text = re.sub(r"(?<=[:,-])\t+|\t+(?=#)", " ", text)
     if not re.search(r"(?m)^\t* +\t*[^\s#]", text):  # indented by tabs alone
         text = re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), text)
@@ -126,36 +151,3 @@ def _syntax_message(name: str, text: str, error: MarkedYAMLError) -> str:
     else:
         mend = "Check the indentation, brackets and quotes, and the space after each colon."
     return f"{name}:{line + 1}: not valid YAML: {problem}. {mend}"
-
-
-def _validation_message(model: type[BaseModel], problem: ErrorDetails, places: Places) -> str:
-    path = tuple(part for part in problem["loc"] if part != "[key]")
-    place = places.of(*path)
-    key = ".".join(part for part in path if isinstance(part, str))
-    if problem["type"] == "extra_forbidden":
-        known = _keys_at(model, path[:-1])
-        return f"{place}: unknown key '{key}'. {suggest(str(path[-1]), known, 'keys')}"
-    if problem["type"] == "missing":
-        return f"{place}: the key '{key}' is missing. Add it."
-    if problem["input"] is None:
-        return f"{place}: '{key}' has no value. Give one, or remove the key."
-    if problem["type"] in ("dict_type", "model_type"):
-        rule = "must be a mapping, such as {key: value}"
-    elif problem["type"] == "too_short":
-        rule = "must not be empty"
-    else:
-        rule = re.sub(r"^(Value error, |Input |String )", "", problem["msg"])
-        rule = rule.replace("should", "must").split(", unable to")[0]
-    return f"{place}: '{key}' {rule}. Found {problem['input']!r:.80}."
-
-
-def _keys_at(annotation: Any, path: KeyPath) -> list[str]:
-    """The keys that are allowed in the mapping at `path`."""
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        fields = annotation.model_fields
-        if not path:
-            return list(fields)
-        named = fields.get(str(path[0]))
-        # A step that is no field is an index or a name within a container of this model.
-        return _keys_at(named.annotation if named else annotation, path[1:])
-    return [key for inner in get_args(annotation) for key in _keys_at(inner, path)]

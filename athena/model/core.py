@@ -31,15 +31,42 @@ class InputFile:
     name: str  # what the tools see: relative, and the same wherever the design is kept
     content: bytes
     origin: Path = field(compare=False)
+    library: str = "work"
+
+    @property
+    def text(self) -> str:
+        return self.content.decode()
+
+    @property
+    def is_vhdl(self) -> bool:
+        return self.name.endswith((".vhd", ".vhdl"))
 
 
 @dataclass(frozen=True)
 class Hdl:
-    sources: tuple[InputFile, ...]  # in the order of compilation
+    top: str
+    sources: tuple[InputFile, ...]  # Verilog in the order of compilation, then VHDL in any
     includes: tuple[InputFile, ...]
     data: tuple[InputFile, ...]
     parameters: Mapping[str, bool | int | float | str]
     defines: Mapping[str, str]
+    vhdl_standard: str | None = None
+
+    @property
+    def verilog(self) -> tuple[InputFile, ...]:
+        return tuple(file for file in self.sources if not file.is_vhdl)
+
+    @property
+    def vhdl(self) -> tuple[InputFile, ...]:
+        return tuple(file for file in self.sources if file.is_vhdl)
+
+    @property
+    def listing(self) -> list[str | dict[str, str]]:
+        """The sources, as a descriptor lists them."""
+        return [
+            file.name if file.library == "work" else {"file": file.name, "library": file.library}
+            for file in self.sources
+        ]
 
     @property
     def files(self) -> tuple[InputFile, ...]:
@@ -55,6 +82,8 @@ class Core:
     variant: str
     descriptor: Descriptor
     hdl: Hdl
+    adapter: Hdl | None
+    testbench: Hdl | None
     vector_files: tuple[Path, ...]
     forced_options: Options  # from --set, which also beats target_options
     places: Places
@@ -69,16 +98,23 @@ class Core:
         for_target = self.descriptor.target_options.get(target, Options())
         return self.descriptor.options.overridden_by(for_target).overridden_by(self.forced_options)
 
+    @property
+    def files(self) -> tuple[InputFile, ...]:
+        parts = (self.hdl, self.adapter, self.testbench)
+        return tuple(file for hdl in parts if hdl for file in hdl.files)
+
     @cached_property
     def definition(self) -> dict[str, Any]:
         """All that makes this core what it is, and nothing that says where it is kept."""
-        elsewhere = {"description", "vectors", "targets", "options", "target_options"}
+        elsewhere = {"description", "vectors", "testbench", "targets", "options", "target_options"}
         stated = self.descriptor.model_dump(
             mode="json", exclude_defaults=True, exclude=elsewhere | {"include_dirs"}
         )
+        if self.adapter:
+            stated["adapter"] = {"sources": self.adapter.listing, "top": self.adapter.top}
         return stated | {
             "variant": self.variant,
-            "sources": [file.name for file in self.hdl.sources],
+            "sources": self.hdl.listing,
             "data_files": sorted(file.name for file in self.hdl.data),
             "parameters": dict(self.hdl.parameters),
             "defines": dict(self.hdl.defines),
@@ -86,5 +122,6 @@ class Core:
 
     @cached_property
     def id(self) -> str:
-        contents = {file.name: digest_bytes(file.content) for file in self.hdl.files}
-        return short_id([self.definition, contents])
+        # An adapter is no part of the hardware, but the cycle counts depend on it.
+        files = self.hdl.files + (self.adapter.files if self.adapter else ())
+        return short_id([self.definition, {f.name: digest_bytes(f.content) for f in files}])

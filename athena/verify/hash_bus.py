@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from athena.flow.elaborate import Elaboration
 from athena.model.core import Core
-from athena.model.descriptor import Reset
+from athena.model.descriptor import Signal
 from athena.model.errors import InputError, list_some
 
 _INPUTS = ("in_valid", "in_data", "in_last", "in_bytes", "out_ready")
@@ -15,7 +15,7 @@ _FLAGS = ("in_valid", "in_ready", "in_last", "out_valid", "out_ready", "out_last
 @dataclass(frozen=True)
 class HashBus:
     clocks: tuple[str, ...]
-    reset: Reset
+    reset: Signal
     in_bits: int
     out_bits: int
     count_bits: int
@@ -31,7 +31,7 @@ def find_hash_bus(core: Core, rtl: Elaboration) -> HashBus:
             f"interface: {cause}. See docs/hash-interface.md."
         )
 
-    reset = core.descriptor.reset or Reset(port="rst")
+    reset = core.descriptor.reset or Signal(port="rst")
     widths = {name: port.width for name, port in rtl.ports.items()}
     inputs, outputs = [reset.port, *_INPUTS], [*_OUTPUTS]
     if "in_stream" in widths or "out_stream" in widths:
