@@ -7,9 +7,10 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from athena.campaign.jobs import Job
-from athena.flow import elaborate
-from athena.flow.fpga import layout, synthesis
+from athena.flow import reader
+from athena.flow.fpga import layout, modules, synthesis
 from athena.flow.templates import template_sources
+from athena.flow.vhdl import translate
 from athena.model.digest import digest_bytes, short_id
 from athena.model.errors import InputError
 from athena.model.metrics import METHOD_VERSION
@@ -25,6 +26,7 @@ def result_id(job: Job, device: Device | None) -> str:
     # The limit only chooses the device, and the device is part of the id already.
     options = job.options.model_dump(exclude={"max_utilization"} if device else set())
     tools = ["yosys", target.router] if target.router and job.goes_to("place") else ["yosys"]
+    tools += ["ghdl"] if job.core.hdl.vhdl else []
     return short_id(
         {
             "core": job.core.id,
@@ -64,7 +66,9 @@ def input_files(job: Job) -> dict[str, bytes]:
 def _templates(job: Job) -> dict[str, bytes]:
     target = job.choice.target
     names = [
-        *elaborate.TEMPLATES,
+        *reader.TEMPLATES,
+        *(translate.TEMPLATES if job.core.hdl.vhdl else ()),
+        *modules.TEMPLATES,
         *synthesis.TEMPLATES,
         *layout.TEMPLATES,
         target.synthesis_template,

@@ -45,9 +45,11 @@ class Gatherer:
             text = read_text(path).replace("\u00a0", " ").rstrip() + "\n"
             if name.endswith(vhdl_text.SUFFIXES):
                 text = vhdl_text.replace_strings(text, lambda s: self._follow(s, path.parent))
+                modules = [entity.name for entity in vhdl_text.entities(text)]
             else:
                 text = self.follow_verilog(text, path.parent)
-            self.hdl[name] = InputFile(name, text.encode(), path)
+                modules = verilog_text.declared("module", text)
+            self.hdl[name] = InputFile(name, text.encode(), path, modules=tuple(modules))
         return self.hdl[name]
 
     def add_data(self, path: Path, literal: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import reduce
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from athena import locations
 from athena.design.files import find_files
 from athena.design.snapshot import snapshot
+from athena.design.spelling import spelt_as_the_entity
 from athena.design.validation import validate
 from athena.design.yaml_file import read_mapping, read_value
 from athena.model.core import Core, KeyPath, Places
@@ -134,10 +135,11 @@ def _core(design: Design, variant: str, settings: Mapping[str, Any]) -> Core:
     descriptor, places = _resolve(design._data, design._places, variant, settings)
     folder = design.path.parent
     files = snapshot(descriptor, folder, places)
+    descriptor = spelt_as_the_entity(descriptor, files.core)
     return Core(
         variant=variant,
         descriptor=descriptor,
-        hdl=files.core,
+        hdl=replace(files.core, top=descriptor.top),
         adapter=files.adapter,
         testbench=files.testbench,
         vector_files=find_files(("vectors",), descriptor.vectors, folder, places),

@@ -44,13 +44,6 @@ def snapshot(descriptor: Descriptor, folder: Path, places: Places) -> Snapshot:
     )
 
 
-def module_names(file: InputFile) -> list[str]:
-    """What the file declares that can be a top."""
-    if not file.is_vhdl:
-        return verilog_text.declared("module", file.text)
-    return [unit.name for unit in vhdl_text.units(file.text) if unit.kind == "entity"]
-
-
 @dataclass(frozen=True)
 class _Taker:
     gatherer: Gatherer
@@ -119,7 +112,7 @@ class _Taker:
         return is_included and not verilog_text.holds_only_directives(file.text)
 
     def _top_of(self, stated: Adapter, listed: list[InputFile], key: str) -> str:
-        modules = [name for file in listed for name in module_names(file)]
+        modules = [name for file in listed for name in file.modules]
         if stated.top:
             if stated.top.lower() in map(str.lower, modules):
                 return stated.top
@@ -129,7 +122,7 @@ class _Taker:
             )
         used = {name.lower() for file in listed for name in _used_names(file, modules)}
         for file in reversed(listed):
-            tops = [name for name in module_names(file) if name.lower() not in used]
+            tops = [name for name in file.modules if name.lower() not in used]
             if len(tops) == 1:
                 return tops[0]
             if tops:

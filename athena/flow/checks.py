@@ -55,8 +55,9 @@ def _check_outputs_driven(core: Core, netlist: Netlist) -> None:
         floating = set(_undriven(netlist, set(port.bits))) | {"x", "z"}
         if count := sum(bit in floating for bit in port.bits):
             part = "" if count == port.width else f"{count} of the {port.width} bits of "
+            place = place_of_attribute(core, netlist.source_of_name(port.name), port.name)
             raise RunFailure(
-                f"{place_of_attribute(core, netlist.source_of_name(port.name))}: nothing drives "
+                f"{place}: nothing drives "
                 f"{part}output '{port.name}', so synthesis would remove the logic that was meant "
                 "to. Look for a misspelt name, or tie the output to a constant."
             )
@@ -95,4 +96,5 @@ def _names(netlist: Netlist, bits: list[Bit]) -> str:
 
 
 def _place(core: Core, netlist: Netlist, bit: Bit) -> str:
-    return place_of_attribute(core, netlist.source_of_name(netlist.name_of(bit)))
+    name = netlist.name_of(bit)
+    return place_of_attribute(core, netlist.source_of_name(name), name)

@@ -33,23 +33,29 @@ def first_complaint(log: str) -> Complaint | None:
 
 def place_in_sources(core: Core, file: str | None, line: int | None) -> str | None:
     """The user's file and line for a place in the snapshot."""
-    for source in core.hdl.files:
+    for source in core.files:
         if file and file.removeprefix("./") == source.name:
             return f"{shown(source.origin)}:{line}" if line else shown(source.origin)
     return None
 
 
-def place_of_attribute(core: Core, src: str) -> str:
-    """The place that a `src` attribute gives, or else that of the top module's key."""
+def place_of_attribute(core: Core, src: str, name: str = "") -> str:
+    """The place that a `src` attribute gives, else where `name` is declared, else the top's key."""
     matches = re.finditer(_FILE_LINE, src)
     places = (place_in_sources(core, match["file"], int(match["line"])) for match in matches)
-    return next(filter(None, places), core.places.of("top"))
+    declaration = rf"\b{re.escape(name.rpartition('.')[2])}\b[\w\s,]*:(?!=)"
+    return (
+        next(filter(None, places), None)
+        or (name and place_of_text(core, declaration))
+        or core.places.of("top")
+    )
 
 
 def place_of_text(core: Core, pattern: str) -> str | None:
     """The first line of code that matches, for a tool that names a thing but not its place."""
     for source in core.hdl.sources + core.hdl.includes:
-        for number, line in enumerate(source.content.decode().split("\n"), 1):
-            if re.search(pattern, line.partition("//")[0]):
+        comment, flags = ("--", re.IGNORECASE) if source.is_vhdl else ("//", re.NOFLAG)
+        for number, line in enumerate(source.text.split("\n"), 1):
+            if re.search(pattern, line.partition(comment)[0], flags):
                 return place_in_sources(core, source.name, number)
     return None

@@ -1,31 +1,23 @@
-"""Reads a core's HDL with Yosys, which is where mistakes in it and in the descriptor show."""
+"""Reads a core's HDL, which is where mistakes in it and in the descriptor show."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from athena.flow.checks import Findings, check_rtl
 from athena.flow.clocks import Clocks, find_clocks
-from athena.flow.diagnostics import Complaint, first_complaint, place_in_sources, place_of_text
-from athena.flow.netlist import Netlist, Port
-from athena.flow.runner import StageRunner, explain
-from athena.flow.stage import Artifact, Stage, StageRun
-from athena.flow.templates import render_bytes
-from athena.model.core import Core
+from athena.flow.netlist import Netlist, Port, read_netlist
+from athena.flow.reader import Reader, read_hdl
+from athena.flow.runner import StageRunner
+from athena.flow.stage import Artifact
+from athena.flow.vhdl.bridge import WANTED, Bridge, bridges, generic_values
+from athena.flow.vhdl.ghdl import find_entity
+from athena.flow.vhdl.translate import Translation, translate
+from athena.model.core import Core, InputFile
 from athena.model.errors import InputError, RunFailure, suggest
 from athena.model.target import Target
-from athena.toolchain.tools import find_tool
-from athena.verilog_text import declared
 
-_GENERATED = {
-    "elaborate.ys": "elaborate/elaborate.ys.j2",
-    "slang.f": "elaborate/slang.f.j2",
-    "parameters.f": "elaborate/parameters.f.j2",
-    "athena_defines.v": "elaborate/defines.v.j2",
-    "athena_probe.v": "elaborate/probe.v.j2",
-}
-TEMPLATES = list(_GENERATED.values())
-_UNKNOWN_MODULE = re.compile(r"Module '([^']+)' .* not part of the design|unknown module '([^']+)'")
-_MISSING_FILE = re.compile(r"open (?:include )?file '([^']+)'|^'([^']+)': No such file")
+_MAX_LANGUAGE_CHANGES = 16  # from the top down; more than that is recursion without an end
 
 
 @dataclass(frozen=True)
@@ -34,115 +26,66 @@ class Elaboration:
     ports: dict[str, Port]
     clocks: Clocks
     findings: Findings
-    front_end: str
-    uses_primitives: bool
+    reader: Reader
+    vhdl_top: Translation | None
 
 
 def elaborate(core: Core, target: Target, stages: StageRunner) -> Elaboration:
-    _check_top(core)
-    run, front_end, uses_primitives = _read_hdl(core, target, stages)
-    netlist = Netlist(run.read("core.json"))
-    findings = check_rtl(core, Netlist(run.read("drivers.json")), netlist)
-    clocks = find_clocks(core, netlist)
-    rtlil = run.artifact("core.il")
-    return Elaboration(rtlil, netlist.ports, clocks, findings, front_end, uses_primitives)
-
-
-def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun, str, bool]:
-    """Yosys's own front end reads Verilog, and slang reads SystemVerilog, even in a .v file."""
-    is_verilog = not any(source.name.endswith((".sv", ".svh")) for source in core.hdl.sources)
-    last_failures = []
-    for front_end in ("verilog", "slang") if is_verilog else ("slang",):
-        # Primitives come only on demand, since users have modules named DFF and ALU too.
-        for primitives in ((), target.primitives):
-            run = stages.attempt(_stage(core, front_end, primitives))
-            if run.ok:
-                return run, front_end, bool(primitives)
-            complaint = _complaint_of(run)
-            if not _UNKNOWN_MODULE.search(complaint.text):
-                break
-        last_failures.append(complaint)
-        # slang reads more than Yosys does, and names the parameter that cannot be set.
-        if not re.search("syntax error|defparam", complaint.text):
+    hdl = core.hdl
+    is_vhdl = find_entity(hdl.top, hdl.vhdl) is not None
+    if not is_vhdl:
+        _check_top(core)
+    vhdl_top = translate(core, hdl.top, hdl.parameters, target, stages) if is_vhdl else None
+    to_entities = bridges(hdl.vhdl, hdl.verilog + hdl.includes)
+    for _ in range(_MAX_LANGUAGE_CHANGES):
+        run, reader = read_hdl(core, _as_verilog(core, vhdl_top, to_entities), target, stages)
+        as_written = read_netlist(run.read("drivers.json"))
+        if not _translate_wanted(core, as_written, to_entities, target, stages):
             break
-    raise InputError(_describe(core, target, _most_telling(last_failures[0], last_failures[-1])))
+    else:
+        raise RunFailure("the Verilog and the VHDL instantiate each other without end.")
+    netlist = read_netlist(run.read("core.json"))
+    findings = check_rtl(core, as_written, netlist)
+    clocks = find_clocks(core, netlist)
+    return Elaboration(run.artifact("core.il"), netlist.ports, clocks, findings, reader, vhdl_top)
 
 
-def _complaint_of(run: StageRun) -> Complaint:
-    if complaint := first_complaint(run.log):
-        return complaint
-    raise RunFailure(f"reading the HDL failed: {explain(run)}")
+def _as_verilog(core: Core, top: Translation | None, to_entities: dict[str, Bridge]) -> Reader:
+    translations = [t for bridge in to_entities.values() for t in bridge.translations.values()]
+    texts = {t.module: t.verilog for t in [*translations, top] if t}
+    texts |= {name: bridge.verilog() for name, bridge in to_entities.items()}
+    # They come first, where no directive of the user's has taken effect.
+    generated = (InputFile(f"vhdl/{n}.v", text.encode(), Path(n)) for n, text in texts.items())
+    hdl = replace(core.hdl, sources=(*generated, *core.hdl.verilog))
+    if top:
+        hdl = replace(hdl, top=top.module, parameters={})
+    return Reader(hdl, "".join(bridge.black_box() for bridge in to_entities.values()))
 
 
-def _most_telling(verilog: Complaint, slang: Complaint) -> Complaint:
-    """slang explains better, unless it tripped earlier, on a name that SystemVerilog reserves."""
-    is_earlier = slang.file == verilog.file and (slang.line or 0) < (verilog.line or 0)
-    # A missing ; or ) is blamed on the line that lacks it, and not on the next.
-    return verilog if is_earlier and not slang.text.startswith("expected '") else slang
-
-
-def _stage(core: Core, front_end: str, primitives: tuple[str, ...]) -> Stage:
-    variables = {"hdl": core.hdl, "top": core.descriptor.top, "primitives": primitives}
-    generated = {
-        name: render_bytes(template, front_end=front_end, **variables)
-        for name, template in _GENERATED.items()
-    }
-    return Stage(
-        name="elaborate",
-        title="reading the HDL",
-        script="yosys -s elaborate.ys",
-        tools={"yosys": find_tool("yosys")},
-        files=core.hdl.contents | generated,
-        outputs=("core.il", "core.json", "drivers.json"),
-        lasting_failure="ERROR:",
-    )
+def _translate_wanted(
+    core: Core,
+    netlist: Netlist,
+    to_entities: dict[str, Bridge],
+    target: Target,
+    stages: StageRunner,
+) -> bool:
+    """Translates each entity that the Verilog wants and lacks. Tells whether there was one."""
+    wanted = [cell for cell in netlist.cells if cell["type"].startswith(WANTED)]
+    for cell in wanted:
+        bridge = to_entities[cell["type"].removeprefix(WANTED)]
+        bits = bridge.wanted_bits(cell)
+        if bits not in bridge.translations:
+            values = generic_values(bridge.entity, bits)
+            bridge.translations[bits] = translate(core, bridge.name, values, target, stages)
+    return bool(wanted)
 
 
 def _check_top(core: Core) -> None:
-    texts = [file.content.decode() for file in core.hdl.sources + core.hdl.includes]
-    top = core.descriptor.top
-    modules = [name for text in texts for name in declared("module", text)]
+    files, top = core.hdl.sources + core.hdl.includes, core.hdl.top
+    modules = [name for file in files for name in file.modules]
     # A macro may supply a module's name, and then only the front end can tell.
-    if top not in modules and not any(re.search(r"\bmodule\s+[`\\]", text) for text in texts):
+    if top not in modules and not any(re.search(r"\bmodule\s+[`\\]", f.text) for f in files):
         raise InputError(
             f"{core.places.of('top')}: top module '{top}' is not in the sources. "
             + suggest(top, modules, "modules")
         )
-
-
-def _describe(core: Core, target: Target, complaint: Complaint) -> str:
-    text = complaint.text
-    place = place_in_sources(core, complaint.file, complaint.line)
-    if port := re.search(r"Module '([^']+)' .* does not have a port named '([^']+)'", text):
-        place = place_of_text(core, rf"\.\s*{re.escape(port[2])}\b")
-        return f"{place or core.places.of('sources')}: '{port[1]}' has no port '{port[2]}'."
-    if unknown := _UNKNOWN_MODULE.search(text):
-        module = unknown[1] or unknown[2]
-        place = place or place_of_text(core, rf"(?<![\w$]){re.escape(module)}(?![\w$])")
-        return (
-            f"{place or core.places.of('top')}: module '{module}' is not in the sources, and is "
-            f"no primitive of {target.name}. Add its file to 'sources'."
-        )
-    if missing := _MISSING_FILE.search(text):
-        name = missing[1] or missing[2]
-        place = place or place_of_text(core, re.escape(name))
-        return (
-            f"{place or core.places.of('sources')}: file '{name}' is not found. Correct the "
-            "name, or list its folder in 'include_dirs' or the table in 'data_files'."
-        )
-    if place is None and (name := _refused_parameter(core, complaint)):
-        return (
-            f"{core.places.of('parameters', name)}: parameter '{name}' of "
-            f"'{core.descriptor.top}' cannot be set: {text}."
-        )
-    return f"{place or core.places.of('sources')}: {text}."
-
-
-def _refused_parameter(core: Core, complaint: Complaint) -> str | None:
-    names = list(core.hdl.parameters)
-    for name in names:
-        if re.search(rf"['\\]{re.escape(name)}'", complaint.text):
-            return name
-    # The probe's first two lines open the module and the instance.
-    index = (complaint.line or 0) - 3
-    return names[index] if complaint.file == "athena_probe.v" and 0 <= index < len(names) else None

@@ -25,8 +25,7 @@ class Port:
 
 
 class Netlist:
-    def __init__(self, text: str) -> None:
-        module = json.loads(text)["modules"][MODULE]
+    def __init__(self, module: dict[str, Any]) -> None:
         self.ports = {
             name: Port(name, port["direction"], tuple(port["bits"]))
             for name, port in module["ports"].items()
@@ -82,6 +81,10 @@ class Netlist:
         visible = (name for name, net in self._nets.items() if not net["hide_name"])
         worst_first = sorted(visible, key=lambda name: (name.count("."), len(name)), reverse=True)
         return {bit: name for name in worst_first for bit in self._nets[name]["bits"]}
+
+
+def read_netlist(text: str) -> Netlist:
+    return Netlist(json.loads(text)["modules"][MODULE])
 
 
 def pins(cell: Cell, direction: str) -> Iterator[Bit]:

@@ -32,6 +32,7 @@ class InputFile:
     content: bytes
     origin: Path = field(compare=False)
     library: str = "work"
+    modules: tuple[str, ...] = ()  # the modules or entities that it declares
 
     @property
     def text(self) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from athena.model.errors import AthenaError, InputError, ToolUnavailable
 from athena.toolchain.debian import debian_tool
+from athena.toolchain.ghdl import ghdl_tool
 from athena.toolchain.locks import locked
 from athena.toolchain.pin import Pin
 from athena.toolchain.process import Limits, capture
@@ -18,7 +19,7 @@ from athena.toolchain.wheels import wheel_tool
 
 COMPILER = "cxx"
 _PROBE_LIMITS = Limits(seconds=300)
-_OLDEST = {"yosys": (0, 60), "verilator": (5, 22), "nextpnr": (0, 7), "ghdl": (5, 0)}
+_OLDEST = {"yosys": (0, 60), "verilator": (5, 22), "nextpnr": (0, 7), "ghdl": (6, 0)}
 _FAULT_OF_OLD = {"ghdl": "is known to write wrong Verilog without a warning"}
 
 
@@ -79,7 +80,7 @@ def find_tool(name: str) -> Tool:
             "simulation needs a C++ compiler, and there is none on the PATH. Install one "
             f"(apt install g++, or dnf install gcc-c++), or name it in {variable}."
         )
-    if (pinned := wheel_tool(name) or debian_tool(name)) is None:
+    if (pinned := wheel_tool(name) or ghdl_tool(name) or debian_tool(name)) is None:
         raise AthenaError(f"{name} has no pinned build. Name your own in {variable}.")
     pins, command = pinned
     return Tool(name, pins[0].version, command, pins)

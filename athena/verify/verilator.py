@@ -29,7 +29,7 @@ class Subject:
 
 
 def rtl_subject(core: Core, rtl: Elaboration, target: Target, stages: StageRunner) -> Subject:
-    if rtl.uses_primitives:  # only Yosys knows where their models are
+    if rtl.reader.primitives:  # only Yosys knows where their models are
         return netlist_subject(rtl.rtlil, target, stages, noun="RTL")
     defines = {"athena_defines.v": render_bytes("elaborate/defines.v.j2", hdl=core.hdl)}
     return Subject(
@@ -39,7 +39,7 @@ def rtl_subject(core: Core, rtl: Elaboration, target: Target, stages: StageRunne
         sources=defines | {file.name: file.content for file in core.hdl.sources},
         includes={file.name: file.content for file in core.hdl.includes},
         data={file.name: file.content for file in core.hdl.data},
-        strict_verilog=rtl.front_end == "verilog",
+        strict_verilog=rtl.reader.front_end == "verilog",
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from athena.flow.elaborate import Elaboration
 from athena.flow.fpga.area import count_usage, weigh
 from athena.flow.fpga.harness import Harness, plan_harness
-from athena.flow.netlist import Cell, Netlist, pins
+from athena.flow.netlist import Cell, Netlist, pins, read_netlist
 from athena.flow.runner import StageRunner
 from athena.flow.stage import Artifact, Stage
 from athena.flow.templates import render_bytes
@@ -56,7 +56,7 @@ def synthesize(
             "Yosys gave one net two drivers and settled it with a constant, so the netlist is not "
             f"the core. Removing a 'keep' attribute may help. See {shown(run.folder / 'log')}"
         )
-    netlist = Netlist(run.read("core.json"))
+    netlist = read_netlist(run.read("core.json"))
     usage = count_usage(netlist, target)
     _check_no_loop(netlist, target)
     harness_cells = json.loads(run.read("harness_stat.json"))["design"]["num_cells_by_type"]

@@ -1,0 +1,1 @@
+"""VHDL, through GHDL."""
