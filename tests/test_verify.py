@@ -87,7 +87,7 @@ def test_nothing_to_check_is_bad_input(project):
 
 def test_a_core_without_the_ports_is_told_which_it_lacks(project):
     done = project.athena("run", project.counter(interface="hash"), status=2)
-    assert "does not have the hash interface: it lacks the input rst" in done.stderr
+    assert "does not have the hash interface: it lacks the input in_data" in done.stderr
 
 
 def test_digests_are_matched_to_their_streams(project):

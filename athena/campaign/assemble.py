@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from athena.campaign import figures
-from athena.campaign.pipeline import Evidence, now, status_after
+from athena.campaign.evidence import Evidence, now, status_after
 from athena.campaign.provenance import result_id
 from athena.flow.cache import link_or_copy
-from athena.model.result import Result
+from athena.model.result import Result, Verification
 from athena.toolchain.locks import locked
 
 
@@ -21,9 +21,10 @@ def assemble_result(evidence: Evidence, work: Path) -> Result:
     area = usage.get("luts")
     fmax_mhz = figures.routed_frequency_mhz(evidence)
     headline, *other_rows = figures.measurements(evidence, fmax_mhz, area)
-    verified = bool(evidence.verifications) and all(v.verified for v in evidence.verifications)
-    levels = "+".join(verification.level for verification in evidence.verifications)
-    measured_properties = {"digest_bits": check.digest_bits} if check and check.digest_bits else {}
+    verified_by = _verified_by(evidence.verifications)
+    measured_properties: dict[str, Any] = {"hardware_padding": False} if descriptor.padding else {}
+    if check and check.digest_bits:
+        measured_properties["digest_bits"] = check.digest_bits
     identity = result_id(job, device)
     result = Result(
         id=identity,
@@ -60,8 +61,8 @@ def assemble_result(evidence: Evidence, work: Path) -> Result:
         throughput_mbps=headline.throughput_mbps,
         throughput_per_area=headline.throughput_per_area,
         latency_ns=headline.latency_ns,
-        verified=verified,
-        verified_by=f"vectors ({levels})" if verified else None,
+        verified=verified_by is not None,
+        verified_by=verified_by,
         options=job.options.model_dump(),
         seed=job.seed,
         tools={name: version for run in evidence.runs for name, version in run.tools.items()},
@@ -79,14 +80,28 @@ def assemble_result(evidence: Evidence, work: Path) -> Result:
     )
 
 
+def _verified_by(checks: list[Verification]) -> str | None:
+    """Such as 'vectors (rtl+netlist), testbench (rtl)'. One failed check leaves nothing."""
+    if any(check.status != "ok" for check in checks):
+        return None
+    levels: dict[str, list[str]] = {}
+    for check in checks:
+        if check.verified:
+            levels.setdefault(check.kind, []).append(check.level)
+    return ", ".join(f"{kind} ({'+'.join(names)})" for kind, names in levels.items()) or None
+
+
 def _details(evidence: Evidence) -> dict[str, Any]:
     target, synthesis, layout = evidence.job.choice.target, evidence.synthesis, evidence.layout
+    rtl = evidence.rtl
     is_timed = layout is not None and figures.routed_frequency_mhz(evidence) is not None
     return {
         "area_note": target.area_note,
         "timing_note": target.timing_note,
-        "clock": evidence.rtl.clocks.main if evidence.rtl else None,
+        "clock": rtl.clocks.main if rtl else None,
         "cells": synthesis.cell_counts if synthesis else None,
+        "vhdl_standard": rtl.vhdl_top.standard if rtl and rtl.vhdl_top else None,
+        "modules": evidence.modules,
         "harness": synthesis.harness_usage if synthesis else None,
         "packed_cells": layout.report.packed_cells if layout else None,
         "critical_path": layout.report.critical_path if layout and is_timed else None,

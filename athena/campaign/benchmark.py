@@ -6,8 +6,9 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from athena.campaign.assemble import assemble_result
+from athena.campaign.evidence import Evidence
 from athena.campaign.jobs import Job
-from athena.campaign.pipeline import Evidence, gather_evidence
+from athena.campaign.pipeline import gather_evidence
 from athena.campaign.provenance import input_files, result_id
 from athena.flow.runner import Workshop
 from athena.model.errors import AthenaError

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from athena.campaign.pipeline import Evidence
+from athena.campaign.evidence import Evidence
 from athena.model import metrics
 from athena.model.errors import list_some
 from athena.model.result import Measurement, Result
@@ -40,7 +40,8 @@ def measurements(evidence: Evidence, mhz: float | None, area: float | None) -> l
     for name, declared in descriptor.declared_operations().items():
         row = Measurement(operation=name, block_bits=declared.block_bits, frequency_mhz=mhz)
         if name is None or name != descriptor.interface:
-            row = replace(row, cycles_source="declared", **declared.model_dump())
+            source = "declared" if declared.cycles_per_block else None
+            row = replace(row, cycles_source=source, **declared.model_dump())
             rows.append(_with_speed(row, row.block_bits, row.cycles_per_block, area))
         elif check is None:
             rows.append(row)
@@ -88,10 +89,15 @@ def empty_reasons(evidence: Evidence, result: Result) -> dict[str, str]:
     driven = result.interface is not None
     unmeasured = stopped if driven else "the core has no interface through which to measure it"
     no_power = "the open FPGA tools have no power model"
+    unknown = "the descriptor gives block_bits or cycles_per_block as unknown"
+    no_speed = unknown if result.fmax_mhz else untimed
     reasons = {
-        **dict.fromkeys(("area", "luts", "ffs", "brams", "dsps", "cycles_per_block"), stopped),
-        **dict.fromkeys(("fmax_mhz", "throughput_mbps"), untimed),
-        "throughput_per_area": "the core uses no logic" if result.area == 0 else untimed,
+        **dict.fromkeys(("area", "luts", "ffs", "brams", "dsps"), stopped),
+        "block_bits": unknown,
+        "cycles_per_block": stopped if driven else unknown,
+        "fmax_mhz": untimed,
+        "throughput_mbps": no_speed,
+        "throughput_per_area": "the core uses no logic" if result.area == 0 else no_speed,
         "slices": "packing mixes the core's cells with the harness's",
         "power_mw": no_power,
         "energy_pj_per_bit": no_power,
@@ -110,6 +116,7 @@ def warnings(evidence: Evidence) -> list[str]:
         *(rtl.findings.warnings if rtl else ()),
         *(evidence.check.warnings if evidence.check else ()),
         *(evidence.synthesis.warnings if evidence.synthesis else ()),
+        *evidence.warnings,
     ]
     if rtl and rtl.clocks.others:
         found.append(

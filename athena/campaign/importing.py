@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from athena.campaign.evidence import now
 from athena.campaign.jobs import DesignLike
-from athena.campaign.pipeline import now
 from athena.design.loader import DEFAULT_VARIANT, declared_variant
 from athena.model import metrics
 from athena.model.descriptor import Descriptor

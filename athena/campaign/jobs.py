@@ -13,6 +13,7 @@ from athena.model.errors import InputError, suggest
 from athena.model.options import Options
 from athena.model.result import STAGES
 from athena.model.target import TargetChoice
+from athena.verify.bench import is_vhdl_bench
 from athena.verify.rsp import VectorFile, read_rsp
 
 DesignLike = Design | str | os.PathLike[str]
@@ -62,7 +63,7 @@ def plan_jobs(request: Request) -> list[Job]:
         for core in select_cores(design, request.variants, request.settings):
             vectors = tuple(map(read_rsp, request.vector_files or core.vector_files))
             if request.netlist or request.stage == "verify":
-                _require_something_to_check(core, vectors)
+                _require_something_to_check(core, vectors, request.netlist)
             for choice in named_targets or declared_targets(core):
                 jobs[design.path, core.variant, choice.model_dump_json()] = Job(
                     core=core,
@@ -76,11 +77,16 @@ def plan_jobs(request: Request) -> list[Job]:
     return list(jobs.values())
 
 
-def _require_something_to_check(core: Core, vectors: tuple[VectorFile, ...]) -> None:
-    if not core.descriptor.interface:
-        mend = "Give it an 'interface' and 'vectors'."
-    elif not vectors:
-        mend = "Add 'vectors', or pass --vectors to 'athena verify'."
-    else:
+def _require_something_to_check(core: Core, vectors: tuple[VectorFile, ...], netlist: bool) -> None:
+    bench = core.testbench
+    if vectors and not core.descriptor.interface:
+        problem = "has no 'interface' through which to apply vectors."
+    elif vectors or (bench and not (netlist and is_vhdl_bench(bench))):
         return
-    raise InputError(f"{core.places.of()}: '{core.label}' has nothing to check. {mend}")
+    elif bench:
+        problem = "has only a VHDL testbench, which cannot run on a netlist. Add vectors."
+    elif core.descriptor.interface:
+        problem = "has nothing to check. Add 'vectors', or pass --vectors to 'athena verify'."
+    else:
+        problem = "has nothing to check. Give it a 'testbench', or an 'interface' and 'vectors'."
+    raise InputError(f"{core.places.of()}: '{core.label}' {problem}")

@@ -16,6 +16,7 @@ from athena.model.errors import InputError
 from athena.model.metrics import METHOD_VERSION
 from athena.model.result import Result
 from athena.model.target import Device
+from athena.model.values import UNKNOWN
 from athena.toolchain.tools import find_tool
 
 _PROSE = {"title", "area_note", "timing_note"}
@@ -48,14 +49,29 @@ def input_files(job: Job) -> dict[str, bytes]:
         f"vectors/{index}/{PurePath(file.name).name}": file.text.encode()
         for index, file in enumerate(job.vectors)
     }
-    descriptor = job.core.definition | {
+    # What is not stated was given as unknown, or is measured.
+    descriptor: dict[str, Any] = {
+        "block_bits": UNKNOWN,
+        "cycles_per_block": UNKNOWN,
+    } | job.core.definition
+    if (bench := job.core.testbench) and (rules := job.core.descriptor.testbench):
+        stated = rules.model_dump(
+            mode="json", by_alias=True, exclude_defaults=True, exclude={"paths"}
+        )
+        descriptor["testbench"] = stated | {
+            "sources": bench.listing,
+            "top": bench.top,
+            "parameters": dict(bench.parameters),
+            "data_files": [file.name for file in bench.data],
+        }
+    descriptor |= {
         "vectors": list(vectors),
         "options": job.options.model_dump(),
     }
     descriptor["variants"] = {descriptor.pop("variant"): {}}
     target = job.choice.target
     return {
-        **job.core.hdl.contents,
+        **{file.name: file.content for file in job.core.files},
         **vectors,
         **{f"flows/{name}": text for name, text in _templates(job).items()},
         f"configs/targets/{target.name}.yaml": _as_yaml(target.model_dump(mode="json")),

@@ -109,7 +109,10 @@ def verify(
         checks, errors = benchmark.verify(planned, store, workshop, jobs)
     rows = [
         asdict(check)
-        | {"verified": check.verified, "cycles_source": "measured" if check.verified else None}
+        | {
+            "verified": check.verified,
+            "cycles_source": "measured" if check.cycles_per_block else None,
+        }
         for check in checks
     ]
     output.emit(form, rows, (), tables.print_verifications)

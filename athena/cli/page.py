@@ -27,7 +27,15 @@ _SECTIONS = {
     "Trust": "verified verified_by origin method_version options seed tools cpu_seconds run_dir "
     "created_at",
 }
-_DETAILS = ("area_note", "timing_note", "clock", "cells", "harness", "devices_passed_over")
+_DETAILS = (
+    "area_note",
+    "timing_note",
+    "clock",
+    "vhdl_standard",
+    "cells",
+    "harness",
+    "devices_passed_over",
+)
 _MEASUREMENTS = (
     text_column("operation", "operation"),
     Column("message", lambda m: f"{m['message_bytes']:,} bytes" if m["message_bytes"] else "long"),
@@ -35,6 +43,14 @@ _MEASUREMENTS = (
     number_column("cycles", "message_cycles"),
     number_column("Mbit/s", "throughput_mbps", 1),
     number_column("Mbit/s/area", "throughput_per_area", 3),
+)
+_MODULES = (
+    text_column("module", "module"),
+    number_column("instances", "instances"),
+    number_column("area", "luts"),
+    number_column("FFs", "ffs"),
+    number_column("BRAMs", "brams", spare=1),
+    number_column("DSPs", "dsps", spare=1),
 )
 _STAGES = (
     text_column("stage", "name"),
@@ -57,6 +73,9 @@ def print_result(rows: list[Row]) -> None:
     if result["verifications"]:
         _heading("Every check of this core")
         print_verifications(list(result["verifications"]))
+    if modules := details.get("modules"):
+        _heading("Area by module, each synthesized apart")
+        print_table(_MODULES, modules)
     if path := details.get("critical_path"):
         _heading("Critical path")
         print_pairs(_summary_of_path(path))

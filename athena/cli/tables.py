@@ -51,6 +51,12 @@ def _outcome(row: Row) -> str:
     return reached + (", unranked" if row["unranked_reason"] else "")
 
 
+def _checked(row: Row) -> str:
+    return {"rtl": "RTL", "translated": "translated VHDL"}.get(
+        row["level"], f"{row['target']} netlist"
+    )
+
+
 def _area(row: Row) -> str:
     return EMPTY if row["area"] is None else f"{number(row['area'])} {row['area_unit']}"
 
@@ -117,7 +123,8 @@ def print_ranking(rows: list[Row]) -> None:
 def print_verifications(rows: list[Row]) -> None:
     columns = (
         Column("design", _design),
-        Column("checked", lambda row: f"{row['target']} netlist" if row["target"] else "RTL"),
+        Column("checked", _checked),
+        text_column("by", "kind"),
         text_column("status", "status"),
         Column("vectors passed", lambda row: number(row["vectors_passed"] or None), True),
         number_column("cycles/block", "cycles_per_block"),

@@ -29,6 +29,10 @@ class Elaboration:
     reader: Reader
     vhdl_top: Translation | None
 
+    @property
+    def is_translated(self) -> bool:
+        return any(file.name.startswith("vhdl/") for file in self.reader.hdl.sources)
+
 
 def elaborate(core: Core, target: Target, stages: StageRunner) -> Elaboration:
     hdl = core.hdl
@@ -55,7 +59,9 @@ def _as_verilog(core: Core, top: Translation | None, to_entities: dict[str, Brid
     texts = {t.module: t.verilog for t in [*translations, top] if t}
     texts |= {name: bridge.verilog() for name, bridge in to_entities.items()}
     # They come first, where no directive of the user's has taken effect.
-    generated = (InputFile(f"vhdl/{n}.v", text.encode(), Path(n)) for n, text in texts.items())
+    generated = (
+        InputFile(f"vhdl/{n}.v", text.encode(), Path(n), modules=(n,)) for n, text in texts.items()
+    )
     hdl = replace(core.hdl, sources=(*generated, *core.hdl.verilog))
     if top:
         hdl = replace(hdl, top=top.module, parameters={})

@@ -15,7 +15,7 @@ from athena.locations import shown
 from athena.model.digest import short_id
 from athena.model.errors import RunFailure, StageTimeout
 from athena.toolchain.locks import locked
-from athena.toolchain.process import Limits, run_process
+from athena.toolchain.process import MAX_LOG_MB, Limits, run_process
 from athena.toolchain.tools import Tool
 
 State = Literal["running", "done", "cached", "stopped"]
@@ -95,7 +95,7 @@ class StageRunner:
                 ["/bin/sh", "run.sh"],
                 scratch,
                 scratch / "log",
-                self._workshop.limits,
+                self._limits_for(stage),
                 on_line=on_line,
                 cancel=self._workshop.cancel,
             )
@@ -127,12 +127,18 @@ class StageRunner:
         # Kept for its log, under a name that no lookup asks for.
         return self._cache.publish(stage, run, "-failed")
 
+    def _limits_for(self, stage: Stage) -> Limits:
+        limits, own = self._workshop.limits, stage.own_limit
+        return replace(limits, seconds=min(limits.seconds, own.seconds)) if own else limits
+
     def _check_limits(self, stage: Stage, run: StageRun) -> None:
-        limits = self._workshop.limits
+        limits = self._limits_for(stage)
         if run.verdict is None and run.ending == "timeout":
-            raise StageTimeout(
-                f"{stage.title} was stopped after {limits.seconds:g} s. Raise --timeout."
-            )
+            own = stage.own_limit if limits != self._workshop.limits else None
+            advice = own.advice if own else "Raise --timeout."
+            raise StageTimeout(f"{stage.title} did not end within {limits.seconds:g} s. {advice}")
+        if run.verdict is None and run.ending == "flood":
+            raise RunFailure(f"{stage.title} printed more than {MAX_LOG_MB} MB without ending.")
         if run.verdict is None and run.ending == "memory":
             raise RunFailure(
                 f"{stage.title} took more than {limits.memory_gb:g} GB of memory. Raise --memory."

@@ -36,6 +36,14 @@ class Watch(Protocol):
     def reader(self) -> Callable[[str], Reading]: ...
 
 
+@dataclass(frozen=True)
+class OwnLimit:
+    """A time limit that holds where it is shorter than the command's."""
+
+    seconds: float
+    advice: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Stage:
     name: str
@@ -45,6 +53,7 @@ class Stage:
     files: Mapping[str, bytes | Artifact] = field(default_factory=dict)
     outputs: tuple[str, ...]
     watch: Watch | None = None
+    own_limit: OwnLimit | None = None
     # A failure whose log matches this comes from the inputs, so it is cached like a success.
     lasting_failure: str | None = None
 

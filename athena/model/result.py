@@ -6,6 +6,7 @@ from typing import Any, Literal
 from athena.model.metrics import METHOD_VERSION
 
 Status = Literal["ok", "failed", "timeout", "pruned"]
+Level = Literal["rtl", "translated", "netlist"]
 STAGES = ("verify", "synth", "place", "route")
 
 
@@ -39,12 +40,13 @@ class Verification:
     core_id: str
     design: str
     variant: str
-    level: Literal["rtl", "netlist"]
+    kind: Literal["vectors", "testbench"]
+    level: Level
     target: str | None = None
     status: Status
     message: str | None = None
-    vectors_passed: int = 0
-    vector_files: dict[str, str] = field(default_factory=dict)  # name -> SHA-256 of content
+    vectors_passed: int | None = None
+    files: dict[str, str] = field(default_factory=dict)  # name -> SHA-256 of content
     block_bits: int | None = None
     digest_bits: int | None = None
     cycles_per_block: float | None = None
@@ -56,7 +58,7 @@ class Verification:
 
     @property
     def verified(self) -> bool:
-        return self.status == "ok" and self.vectors_passed > 0
+        return self.status == "ok" and (self.kind == "testbench" or bool(self.vectors_passed))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,8 +25,9 @@ from athena.model.errors import Cancelled
 # watchdog inside the group then kills the group. PR_SET_PDEATHSIG would miss grandchildren.
 _GUARD = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-'
 _POLL_SECONDS = 0.25
+MAX_LOG_MB = 64
 
-Ending = Literal["exited", "timeout", "memory", "stopped"]
+Ending = Literal["exited", "timeout", "memory", "flood", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ def run_process(
                 seen_cpu_seconds = max(seen_cpu_seconds, cpu_seconds)
                 if cancel and cancel.is_set():
                     raise Cancelled
-                if any(on_line(line) for line in _new_lines(reader)):
+                if log.stat().st_size > MAX_LOG_MB * 2**20:
+                    ending = "flood"
+                elif any(on_line(line) for line in _new_lines(reader)):
                     ending = "stopped"
                 elif time.monotonic() - started > limits.seconds:
                     ending = "timeout"
@@ -94,6 +97,8 @@ def run_process(
             _, wait_status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(wait_status)
             process.communicate()
+        if ending == "flood":
+            output.truncate(2**20)
     return Exit(
         ending=ending,
         status=process.returncode,
@@ -142,6 +147,6 @@ def _measure_tree(pid: int) -> tuple[int, float]:
 
 
 def _new_lines(reader: IO[bytes]) -> list[str]:
-    complete, newline, partial = reader.read().rpartition(b"\n")
+    complete, newline, partial = reader.read(2**22).rpartition(b"\n")
     reader.seek(-len(partial), os.SEEK_CUR)
     return complete.decode(errors="replace").split("\n") if newline else []

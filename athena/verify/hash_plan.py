@@ -7,6 +7,7 @@ from enum import Enum
 
 from athena.verify import cycles
 from athena.verify.hash_bus import HashBus
+from athena.verify.padding import pad
 from athena.verify.rsp import HashVector
 
 
@@ -42,29 +43,34 @@ def plan_messages(vectors: Sequence[HashVector], block_bits: int, bus: HashBus) 
     return [*checks, *(Message(filler.randbytes(length), Pace.ALONE) for length in lengths)]
 
 
-def stimulus(messages: Sequence[Message], bus: HashBus) -> bytes:
+def stimulus(messages: Sequence[Message], bus: HashBus, block_bits: int) -> bytes:
     noise = random.Random(1)
-    return "".join(line for message in messages for line in _words(message, bus, noise)).encode()
+    lines = (line for message in messages for line in _words(message, bus, block_bits, noise))
+    return "".join(lines).encode()
 
 
-def _words(message: Message, bus: HashBus, noise: random.Random) -> Iterator[str]:
-    word_bytes = bus.in_bits // 8
-    starts = range(0, max(len(message.data), 1), word_bytes)
+def _words(message: Message, bus: HashBus, block_bits: int, noise: random.Random) -> Iterator[str]:
+    word_bytes = bus.width("in_data") // 8
+    data = pad(message.data, bus.padding, block_bits) if bus.padding else message.data
+    starts = range(0, max(len(data), 1), word_bytes)
+    # A core whose output cannot wait is not expected to hold two messages.
+    waits = message.pace is Pace.ALONE or not bus.has("out_ready")
     stalled = message.pace is Pace.STALLED
     for start in starts:
-        chunk = message.data[start : start + word_bytes]
+        chunk = data[start : start + word_bytes]
         is_first = start == 0
         fields = (
             is_first,
-            is_first and message.pace is Pace.ALONE,
-            stalled,
+            is_first and waits,
+            stalled and bus.has("out_ready"),
             _gap(noise) if stalled else 0,
             message.stream,
             start == starts[-1],
             len(chunk),
+            len(data),
         )
         # A core must ignore the bytes past the end.
-        word = chunk + noise.randbytes(word_bytes - len(chunk))
+        word = bus.in_order(chunk + noise.randbytes(word_bytes - len(chunk)))
         yield f"{' '.join(str(int(field)) for field in fields)} {word.hex()}\n"
 
 

@@ -41,7 +41,7 @@ def check_trace(trace: str, messages: Sequence[Message], bus: HashBus) -> list[A
             if not in_flight[stream]:
                 cause = f"the core sent a digest on stream {stream}, where none was due"
                 break
-            digests[stream] += bytes.fromhex(fields[4])
+            digests[stream] += bus.in_order(bytes.fromhex(fields[4]))
             if is_last:
                 message, offered, busy_before = in_flight[stream].popleft()
                 _check_digest(message, digests.pop(stream), bus)
@@ -61,7 +61,7 @@ def _check_digest(message: Message, received: bytes, bus: HashBus) -> None:
         return
     expected = message.vector.digest
     spare = len(received) - len(expected)
-    if 0 < spare < bus.out_bits // 8:  # the last word is not full
+    if 0 < spare < bus.width("out_data") // 8:  # the last word is not full
         received = received[:-spare]
     if received != expected:
         raise RunFailure(

@@ -1,5 +1,5 @@
 // Clocks the driver until it finishes. All else is in the driver's own HDL.
-#include "Vdriver.h"
+#include "Vtop.h"
 #include "verilated.h"
 
 double sc_time_stamp() { return 0; }
@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
     VerilatedContext context;
     context.threads(1);
     context.commandArgs(argc, argv);
-    Vdriver driver{&context};
+    Vtop driver{&context};
     for (bool high = false; !context.gotFinish(); high = !high) {
         driver.clk = high;
         driver.eval();
