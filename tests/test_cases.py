@@ -33,10 +33,22 @@ def test_an_undriven_output_fails_by_name_and_never_ranks(project):
     assert athena.Database().rank("area").empty
 
 
-def test_a_latch_fails_by_name(project):
+def test_a_latch_is_named_timed_through_and_unranked(project):
     (result,) = athena.run(case(project, "inferred_latch", "key_select.v"))
-    assert result.status == "failed"
-    assert "'k' becomes 4 latches" in result.message
+    assert result.warnings[0].startswith("key_select.v:3: 'k' becomes 4 latches")
+    assert "'k' becomes 4 latches" in result.unranked_reason
+    # As slow as the same logic with a fourth key in place of the latch.
+    text = (project.folder / "key_select.v").read_text().replace("11:0", "15:0")
+    project.write("key_select.v", text.replace("[11:8];", "[11:8]; else k = keys[15:12];"))
+    (plain,) = athena.run("design.yaml")
+    assert result.fmax_mhz == pytest.approx(plain.fmax_mhz, rel=0.25)
+    assert (result.ffs, plain.warnings) == (4, [])
+
+
+def test_a_latch_that_the_clock_opens_fails(project):
+    text = "module core(input clk, d, output reg q);\nalways @* if (!clk) q = d;\nendmodule"
+    (result,) = athena.run(project.module(text))
+    assert "'q' is a latch that a clock opens" in result.message
 
 
 def test_a_carry_loop_fails_before_the_router_starts(project):

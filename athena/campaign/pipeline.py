@@ -47,7 +47,9 @@ def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
     if job.netlist:
         evidence.attempting = "verify"
         netlist = synthesis.core_netlist
-        verify(evidence, rtl, "netlist", lambda: netlist_subject(netlist, target, stages), stages)
+        verify(
+            evidence, rtl, "netlist", lambda: netlist_subject(netlist, rtl, target, stages), stages
+        )
     if job.goes_to("synth"):
         try:
             evidence.modules = area_by_module(

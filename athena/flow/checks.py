@@ -1,20 +1,24 @@
 """Finds the faults in a core's RTL that would otherwise give a figure, and a wrong one."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
+from athena.flow.clocks import Clocks
 from athena.flow.diagnostics import place_of_attribute
-from athena.flow.netlist import Bit, Netlist, pins
+from athena.flow.netlist import Bit, Cell, Netlist, pins
 from athena.model.core import Core
 from athena.model.errors import InputError, RunFailure, list_some, suggest
 
-_LATCHES = ("$dlatch", "$adlatch", "$dlatchsr", "$sr")
+_SET_RESET_LATCHES = ("$adlatch", "$dlatchsr", "$sr")
+_CLOCK_NAME = r"(?i)(\w+_)?(clk|clock)(_?i|_in)?"
 
 
 @dataclass(frozen=True)
 class Findings:
     warnings: tuple[str, ...]
     doubt: str | None  # why the figures cannot rank, unless known answers settle it
+    latches: int
 
 
 def check_rtl(core: Core, as_written: Netlist, cleaned: Netlist) -> Findings:
@@ -22,12 +26,41 @@ def check_rtl(core: Core, as_written: Netlist, cleaned: Netlist) -> Findings:
     _check_outputs_driven(core, as_written)
     live = as_written.cone(bit for port in as_written.ports_of("output") for bit in port.bits)
     _check_single_drivers(core, as_written, live)
-    _check_no_latches(core, cleaned)
-    floating = _undriven(as_written, live)
-    if not floating:
-        return Findings((), None)
-    doubt = f"nothing drives {_names(as_written, floating)}, so the logic behind it may vanish"
-    return Findings((f"{_place(core, as_written, floating[0])}: {doubt}.",), doubt)
+    if unsupported := [cell for cell in cleaned.cells if cell["type"] in _SET_RESET_LATCHES]:
+        raise _untimed_latches(core, cleaned, unsupported, "with a set or reset")
+
+    doubts = {}
+    if floating := _undriven(as_written, live):
+        doubt = f"nothing drives {_names(as_written, floating)}, so the logic behind it may vanish"
+        doubts[doubt] = f"{_place(core, as_written, floating[0])}: {doubt}."
+    if held := [bit for cell in _latches(cleaned) for bit in pins(cell, "output")]:
+        doubt = f"{_names(cleaned, held)} becomes {len(held)} latch{'es' * (len(held) > 1)}"
+        doubts[doubt] = (
+            f"{_place(core, cleaned, held[0])}: {doubt}, built from LUTs and timed as transparent. "
+            "If that is not meant, assign the signal in every branch."
+        )
+    return Findings(tuple(doubts.values()), next(iter(doubts), None), len(held))
+
+
+def check_latches_unclocked(core: Core, netlist: Netlist, clocks: Clocks) -> None:
+    """A latch that a clock opens is part of the clocking, which the harness cannot time."""
+    names = {*clocks.ports, *(name for name in netlist.ports if re.fullmatch(_CLOCK_NAME, name))}
+    clock_bits = {bit for name in names for bit in netlist.ports[name].bits}
+    for latch in _latches(netlist):
+        if clock_bits & netlist.cone(latch["connections"]["EN"], through_registers=False):
+            raise _untimed_latches(core, netlist, [latch], "that a clock opens")
+
+
+def _latches(netlist: Netlist) -> list[Cell]:
+    return [cell for cell in netlist.cells if cell["type"] == "$dlatch"]
+
+
+def _untimed_latches(core: Core, netlist: Netlist, cells: list[Cell], kind: str) -> RunFailure:
+    bits = [bit for cell in cells for bit in pins(cell, "output")]
+    return RunFailure(
+        f"{_place(core, netlist, bits[0])}: {_names(netlist, bits)} is a latch {kind}, and "
+        "nextpnr cannot time that. Use a flip-flop."
+    )
 
 
 def _check_ports(core: Core, netlist: Netlist) -> None:
@@ -72,16 +105,6 @@ def _check_single_drivers(core: Core, netlist: Netlist, live: set[Bit]) -> None:
         raise RunFailure(
             f"{_place(core, netlist, doubled[0])}: {_names(netlist, doubled)} has several "
             "drivers. Assign each signal in one place."
-        )
-
-
-def _check_no_latches(core: Core, netlist: Netlist) -> None:
-    latches = [cell for cell in netlist.cells if cell["type"] in _LATCHES]
-    if bits := [bit for cell in latches for bit in pins(cell, "output")]:
-        raise RunFailure(
-            f"{place_of_attribute(core, latches[0]['attributes'].get('src', ''))}: "
-            f"{_names(netlist, bits)} becomes {len(bits)} latch{'es' * (len(bits) > 1)}, and paths "
-            "through a latch cannot be timed. Assign the signal in every branch."
         )
 
 

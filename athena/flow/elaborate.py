@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from athena.flow.checks import Findings, check_rtl
+from athena.flow.checks import Findings, check_latches_unclocked, check_rtl
 from athena.flow.clocks import Clocks, find_clocks
 from athena.flow.netlist import Netlist, Port, read_netlist
 from athena.flow.reader import Reader, read_hdl
@@ -30,6 +30,17 @@ class Elaboration:
     vhdl_top: Translation | None
 
     @property
+    def built_ports(self) -> dict[str, Port]:
+        """The core's ports, and those through which each latch's feedback runs."""
+        ends = (("in", "input"), ("out", "output"))
+        names = (
+            (f"athena_latch{n}_{end}", way)
+            for n in range(self.findings.latches)
+            for end, way in ends
+        )
+        return self.ports | {name: Port(name, way, ("x",)) for name, way in names}
+
+    @property
     def is_translated(self) -> bool:
         return any(file.name.startswith("vhdl/") for file in self.reader.hdl.sources)
 
@@ -51,6 +62,7 @@ def elaborate(core: Core, target: Target, stages: StageRunner) -> Elaboration:
     netlist = read_netlist(run.read("core.json"))
     findings = check_rtl(core, as_written, netlist)
     clocks = find_clocks(core, netlist)
+    check_latches_unclocked(core, netlist, clocks)
     return Elaboration(run.artifact("core.il"), netlist.ports, clocks, findings, reader, vhdl_top)
 
 

@@ -51,8 +51,8 @@ class Netlist:
         """Where the net is declared, in the form of Yosys's `src` attribute."""
         return str(self._nets.get(name, {}).get("attributes", {}).get("src", ""))
 
-    def cone(self, bits: Iterable[Bit]) -> set[Bit]:
-        """Every bit that these depend on, through logic and registers alike."""
+    def cone(self, bits: Iterable[Bit], through_registers: bool = True) -> set[Bit]:
+        """Every bit that these depend on."""
         writers: dict[str, list[Cell]] = {}
         for cell in self.cells:
             if cell["type"].startswith("$memwr"):
@@ -64,7 +64,8 @@ class Netlist:
             if driver is not None and id(driver) not in visited:
                 visited.add(id(driver))
                 for cell in (driver, *writers.get(driver["parameters"].get("MEMID"), ())):
-                    pending.extend(pins(cell, "input"))
+                    if through_registers or not {"CLK", "C", "CK"} & set(cell["connections"]):
+                        pending.extend(pins(cell, "input"))
         return reached
 
     def find_loop(self, combinational: Iterable[Cell]) -> list[Bit]:

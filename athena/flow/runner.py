@@ -88,7 +88,7 @@ class StageRunner:
             reading = read(line)
             if reading.progress:
                 self._tell(stage.title, "running", reading.progress)
-            return reading.verdict is not None
+            return reading.verdict is not None or reading.is_last
 
         try:
             outcome = run_process(
@@ -185,8 +185,8 @@ def _verdict_on(stage: Stage, run: StageRun) -> str | None:
     """Judges the whole log, so that it does not matter when the live watch caught up."""
     if stage.watch is None:
         return None
-    verdicts = (reading.verdict for reading in map(stage.watch.reader(), run.log.split("\n")))
-    return next(filter(None, verdicts), None)
+    readings = map(stage.watch.reader(), run.log.split("\n"))
+    return next((r.verdict for r in readings if r.verdict or r.is_last), None)
 
 
 def _will_fail_again(stage: Stage, run: StageRun) -> bool:

@@ -64,7 +64,7 @@ class Testbench(Adapter):
     pass_pattern: Pattern | None = Field(default=None, alias="pass")
     fail_pattern: Pattern | None = Field(default=None, alias="fail")
     ignore_pattern: Pattern | None = Field(default=None, alias="ignore")
-    timeout: Annotated[float, Field(gt=0)] = 120
+    timeout: Annotated[float, Field(gt=0)] = 300
 
 
 def _or_files(model: type[Adapter]) -> BeforeValidator:

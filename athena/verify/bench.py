@@ -55,13 +55,13 @@ def _judge(core: Core, stage: Stage, stages: StageRunner) -> None:
     advice = "A bench that never ends has failed. If it needs longer, raise its 'timeout'."
     run = stages.attempt(replace(stage, watch=watch, own_limit=OwnLimit(rules.timeout, advice)))
     see = f"See {shown(run.folder / 'log')}"
-    if run.verdict:
-        raise RunFailure(f"{run.verdict} {see}")
     if missing := _MISSING_FILE.search(run.log):
         raise _not_found(core, missing[1])
-    lines = [watch.parse(printed) for printed in run.log.split("\n")]
+    if run.verdict:
+        raise RunFailure(f"{run.verdict} {see}")
+    lines = watch.lines_that_count(run.log)
     # The watch has let it pass, so this is a bench that ends by stopping the simulator.
-    if not run.ok and not any(line.ends_the_run for line in lines):
+    if not run.ok and not (lines and lines[-1].ends_the_run):
         raise RunFailure(f"the testbench failed: {explain(run)}")
     if rules.pass_pattern and not any(map(watch.announces_success, lines)):
         raise RunFailure(

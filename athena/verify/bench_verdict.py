@@ -29,7 +29,10 @@ _NO_FAULTS = re.compile(
     r"|\b(errors|failures|mismatches|(error|fail|failure) count)\s*[:=]\s*0+(?![\w.'])"
 )
 _NONE_FAILED = re.compile(r"(?i)[,;]\s*(0+\s+(tests\s+)?failed\b|failed\s*[:=]\s*0+(?![\w.']))")
-_BROKEN_RUN = re.compile(r"simulation stopped .*by --stop-delta|\$readmem file not found")
+_BROKEN_RUN = re.compile(r"stopped .*by --stop-delta|\$readmem file not found|ghdl\S*:error: ")
+# GHDL's remarks on the source, and a line that is shorter than the string that it is read into,
+# after which vendor simulators carry on.
+_HARMLESS = re.compile(r"^\S+:\d+:\d+:warning: |textio-body\.vhdl:.*: (character|string) read fail")
 _STOP = "Verilog $stop"
 
 
@@ -61,16 +64,27 @@ class BenchWatch:
 
         def read(printed: str) -> Reading:
             nonlocal has_passed
-            line = self.parse(printed)
+            if _HARMLESS.search(printed):
+                return Reading()
+            line = self._parse(printed)
             if not self._is_failure(line, printed, has_passed):
                 has_passed |= self.announces_success(line)
-                return Reading()
+                return Reading(is_last=line.ends_the_run)
             quote = f'"{line.text.strip()[:300]}"' + f" at {line.place}" * bool(line.place)
             return Reading(verdict=f"the testbench reports {quote}.{self._advice(line)}")
 
         return read
 
-    def parse(self, printed: str) -> Line:
+    def lines_that_count(self, log: str) -> list[Line]:
+        lines = []
+        for printed in log.split("\n"):
+            if not _HARMLESS.search(printed):
+                lines.append(self._parse(printed))
+                if lines[-1].ends_the_run:
+                    break
+        return lines
+
+    def _parse(self, printed: str) -> Line:
         # Text that a bench wrote without a line end may stand before a report.
         if not (form := next(filter(None, (form.search(printed) for form in _FORMS)), None)):
             return Line(printed)

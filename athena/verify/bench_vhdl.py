@@ -1,17 +1,19 @@
 """Prepares a VHDL testbench, which GHDL runs on the core's own sources."""
 
 import re
+from dataclasses import replace
 
 from athena.flow.runner import StageRunner
 from athena.flow.stage import Stage
 from athena.flow.templates import render
 from athena.flow.vhdl import ghdl
-from athena.model.core import Core, Hdl
+from athena.model.core import Core, Hdl, InputFile
 from athena.model.errors import InputError, RunFailure
 from athena.toolchain.tools import find_tool
 from athena.verify.enclosure import other_parameters, unrelated
 
 _ENTITY = re.compile(r"(?m)^( *)ghdl_rtik_entity, .*: (\w+)\n((?:\1 .*\n)*)")
+_UNSET_INTEGER = re.compile(r"(?i)(\bsignal\s[\w\s,]+:|:\s*out\s)\s*integer(?=\s*[;)])")
 _GENERIC = re.compile(r"ghdl_rtik_generic, [^;]*; (\w+): .*? := (.*)")
 _UNBOUND = re.compile(
     r"(?m)^( *)ghdl_rtik_instance, .*: (\w+)\n\1 ghdl_rtik_component: (\w+)\n(?!\1 )"
@@ -26,7 +28,7 @@ def vhdl_bench_stage(core: Core, bench: Hdl, stages: StageRunner) -> Stage:
         )
     key = ("testbench", "parameters")
     files, flags = ghdl.with_generics(
-        core, core.hdl.vhdl + bench.vhdl, bench.top, bench.parameters, key
+        core, (*map(_starting_at_zero, core.hdl.vhdl), *bench.vhdl), bench.top, bench.parameters, key
     )
     core_flags = ghdl.with_generics(
         core, files, core.hdl.top, core.hdl.parameters, ("parameters",)
@@ -62,6 +64,12 @@ def vhdl_bench_stage(core: Core, bench: Hdl, stages: StageRunner) -> Stage:
     run, setup = ghdl.run_ghdl(core, files, list(standards), outline, stages)
     _check_holds_core(core, bench, run.read("bench.txt"), run.read("core.txt"))
     return stage("rtl-bench-simulate", "running the testbench", setup, ())
+
+
+def _starting_at_zero(file: InputFile) -> InputFile:
+    """An integer signal with no initial value starts at -2^31, where arithmetic on it overflows
+    in the first instant. Only GHDL minds that. In hardware it starts at zero."""
+    return replace(file, content=_UNSET_INTEGER.sub(r"\g<0> := 0", file.text).encode())
 
 
 def _check_holds_core(core: Core, bench: Hdl, of_bench: str, of_core: str) -> None:

@@ -46,15 +46,19 @@ def rtl_subject(rtl: Elaboration, target: Target, stages: StageRunner) -> Subjec
     source = source_subject(rtl)
     # Only Yosys knows where the models of primitives are.
     return (
-        netlist_subject(rtl.rtlil, target, stages, source.noun) if rtl.reader.primitives else source
+        netlist_subject(rtl.rtlil, rtl, target, stages, source.noun)
+        if rtl.reader.primitives
+        else source
     )
 
 
 def netlist_subject(
-    netlist: Artifact, target: Target, stages: StageRunner, noun: str = "netlist"
+    netlist: Artifact, rtl: Elaboration, target: Target, stages: StageRunner, noun: str = "netlist"
 ) -> Subject:
     name = netlist.path.name
-    script = render_bytes("simulate/export.ys.j2", netlist=name, target=target)
+    script = render_bytes(
+        "simulate/export.ys.j2", netlist=name, target=target, latches=rtl.findings.latches
+    )
     run = stages.run(
         Stage(
             name="export",

@@ -38,8 +38,8 @@ class Synthesis:
 def synthesize(
     rtl: Elaboration, target: Target, options: SynthOptions, stages: StageRunner
 ) -> Synthesis:
-    harness = plan_harness(rtl.ports, rtl.clocks)
-    variables = {"target": target, "options": options, "harness": harness, "ports": rtl.ports}
+    harness = plan_harness(rtl.built_ports, rtl.clocks)
+    variables = {"target": target, "options": options, "harness": harness, "ports": rtl.built_ports}
     generated = {name: render_bytes(template, **variables) for name, template in _GENERATED.items()}
     run = stages.run(
         Stage(
@@ -93,7 +93,7 @@ def _check_outputs_survive(rtl: Elaboration, netlist: Netlist) -> tuple[str, ...
         driver = netlist.drivers.get(bit)
         return isinstance(bit, str) or (driver is not None and not any(pins(driver, "input")))
 
-    outputs = netlist.ports_of("output")
+    outputs = [port for port in netlist.ports_of("output") if port.name in rtl.ports]
     constant = [port.name for port in outputs if all(map(is_constant, port.bits))]
     if len(constant) == len(outputs):
         raise RunFailure(
