@@ -104,7 +104,7 @@ class BenchWatch:
             return not has_passed
         if _matches(rules.ignore_pattern, line.text) and not line.ends_the_run:
             return False
-        if not rules.fail_pattern and _has_bad_words(line.text):
+        if not rules.fail_pattern and has_bad_words(line.text):
             return True
         if self.announces_success(line):
             return False
@@ -124,7 +124,7 @@ def _matches(pattern: str | None, text: str) -> bool:
     return bool(pattern and re.search(pattern, text[:10_000]))
 
 
-def _has_bad_words(text: str) -> bool:
+def has_bad_words(text: str) -> bool:
     if re.search(r"(?i)\bpassed\b", text):
         text = _NONE_FAILED.sub(" ", text)
     return bool(_BAD_WORDS.search(_NO_FAULTS.sub(" ", text)))

@@ -28,7 +28,11 @@ def vhdl_bench_stage(core: Core, bench: Hdl, stages: StageRunner) -> Stage:
         )
     key = ("testbench", "parameters")
     files, flags = ghdl.with_generics(
-        core, (*map(_starting_at_zero, core.hdl.vhdl), *bench.vhdl), bench.top, bench.parameters, key
+        core,
+        (*map(_starting_at_zero, core.hdl.vhdl), *bench.vhdl),
+        bench.top,
+        bench.parameters,
+        key,
     )
     core_flags = ghdl.with_generics(
         core, files, core.hdl.top, core.hdl.parameters, ("parameters",)

@@ -68,7 +68,7 @@ def _instances(name: str, modules: dict[str, Any]) -> Iterator[str]:
 
 
 def _is_bridge(module: dict[str, Any]) -> bool:
-    return list(module["cells"]) == ["vhdl.vhdl"]
+    return any(name.endswith("vhdl.vhdl") for name in module["cells"])
 
 
 def _source_name(name: str, module: dict[str, Any], declared: list[str]) -> str:
