@@ -1,12 +1,16 @@
 """The little that must be known of Verilog text before a real front end reads it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
-_COMMENT = r"//[^\n]*|/\*.*?\*/"
+_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _STRING = r'"(?P<text>(?:\\.|[^"\\\n])*)"'
 _ESCAPED_NAME = r"\\\S+"
 _TOKENS = re.compile(rf"{_COMMENT}|{_ESCAPED_NAME}|(?P<include>`include\s*)?{_STRING}", re.DOTALL)
+_DIRECTIVE = re.compile(
+    rf"{_STRING}|`(?P<branch>ifdef|ifndef|elsif)\s+(?P<tested>\w+)|`undef[ \t]+(?P<removed>\w+)"
+    r"|`define[ \t]+(?P<defined>\w+)(?P<body>(?:\\\n|[^\n])*)|`(?P<use>\w+)"
+)
 
 
 def code_only(text: str) -> str:
@@ -70,3 +74,56 @@ def compilation_order(texts: Sequence[str]) -> list[int]:
     for index in range(len(texts)):
         place(index)
     return order
+
+
+def without_comments(text: str) -> str:
+    """The text with its strings, and with its lines where they were."""
+    return _TOKENS.sub(
+        lambda token: " " + "\n" * token[0].count("\n") if token[0][0] == "/" else token[0], text
+    )
+
+
+def strings(text: str) -> list[tuple[str, bool]]:
+    """Each string literal, and whether it follows `include."""
+    tokens = _TOKENS.finditer(text)
+    return [(t["text"], bool(t["include"])) for t in tokens if t["text"] is not None]
+
+
+def preprocess(text: str, macros: dict[str, str], undecided: Container[str] = ()) -> str:
+    """The text without comments and switched-off branches, with its lines where they were.
+
+    Each `define is added to `macros`, and macros without arguments are replaced. Where a
+    condition tests an `undecided` macro, every branch that it may select is kept.
+    """
+    text = without_comments(text)
+    kept: list[str] = []
+    # For each open `ifdef: whether this branch is kept, and whether one was surely taken.
+    levels = [(True, True)]
+    position = 0
+    for token in _DIRECTIVE.finditer(text):
+        is_on, word = levels[-1][0], token["branch"] or token["use"]
+        between = text[position : token.start()]
+        kept.append(between if is_on else "\n" * between.count("\n"))
+        position, result = token.end(), "\n" * token[0].count("\n")
+        if word in ("ifdef", "ifndef", "elsif", "else"):
+            was_taken = word.startswith("el") and len(levels) > 1 and levels.pop()[1]
+            name = token["tested"]
+            is_open = name is not None and name not in macros and name in undecided
+            holds = name is None or (name in macros) != (word == "ifndef")
+            is_kept = levels[-1][0] and not was_taken and (holds or is_open)
+            levels.append((is_kept, was_taken or (holds and not is_open)))
+        elif word == "endif":
+            levels = levels[:-1] or levels
+        elif is_on and token["defined"]:
+            body = token["body"]
+            is_simple = not body.startswith("(") and "\n" not in body and len(body) < 200
+            # A body that is too much to substitute still shows what it instantiates.
+            macros[token["defined"]] = body.strip() if is_simple else f"`{token['defined']}"
+            result = result if is_simple else body.replace("\\\n", "\n") + ";"
+        elif is_on and token["removed"]:
+            macros.pop(token["removed"], None)
+        elif is_on:
+            result = macros.get(word, token[0]) if word else token[0]
+        kept.append(result)
+    rest = text[position:]
+    return "".join(kept) + (rest if levels[-1][0] else "\n" * rest.count("\n"))

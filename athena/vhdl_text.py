@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 SUFFIXES = (".vhd", ".vhdl")
-_COMMENT = r"--[^\n]*|/\*.*?\*/"
+_COMMENT = r"--[^\n]*|/\*.*?(?:\*/|\Z)"
 # After a name, a tick begins an attribute or a qualified expression, and not a character.
 _CHARACTER = r"(?<![\w)])'[^\n]'"
 _STRING = r'(?P<base>(?<!\w)\d*[us]?[boxd])?"(?P<text>(?:""|[^"\n])*)"'
@@ -59,6 +59,18 @@ def replace_strings(text: str, replace: Callable[[str], str]) -> str:
         return '"' + replace(token["text"].replace('""', '"')).replace('"', '""') + '"'
 
     return _TOKENS.sub(replace_token, text)
+
+
+def without_comments(text: str) -> str:
+    """The text with its strings and characters, and with its lines where they were."""
+    return _TOKENS.sub(
+        lambda token: " " + "\n" * token[0].count("\n") if token[0][0] in "-/" else token[0], text
+    )
+
+
+def strings(text: str) -> list[str]:
+    tokens = (t for t in _TOKENS.finditer(text) if t["text"] is not None and not t["base"])
+    return [token["text"].replace('""', '"') for token in tokens]
 
 
 def units(text: str) -> list[Unit]:
