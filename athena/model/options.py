@@ -8,26 +8,42 @@ from athena.model.schema import Schema
 
 
 class SynthOptions(Schema):
-    bram: bool = False
-    dsp: bool = False
-    lutram: bool = True
-    carry: bool = True
-    wide_luts: bool = False
+    bram: bool = Field(
+        default=False, description="Infer block RAM. Results that use it rank apart."
+    )
+    dsp: bool = Field(
+        default=False, description="Infer DSP blocks. Results that use them rank apart."
+    )
+    lutram: bool = Field(default=True, description="Infer LUT RAM.")
+    carry: bool = Field(default=True, description="Use carry chains.")
+    wide_luts: bool = Field(default=False, description="Join LUTs with the dedicated multiplexers.")
 
 
 class PnrOptions(Schema):
-    placer: str | None = None
-    router: str | None = None
-    density: Annotated[float, Field(ge=0.1, le=1)] | None = None
-    alt_weights: bool = False
-    timing_ripup: bool = False
-    frequency_mhz: Annotated[float, Field(gt=0)] | None = None
+    placer: str | None = Field(
+        default=None, description="nextpnr's placer. Default: the target's first."
+    )
+    router: str | None = Field(
+        default=None, description="nextpnr's router. Default: the target's first."
+    )
+    density: Annotated[float, Field(ge=0.1, le=1)] | None = Field(
+        default=None, description="The share of sites that the heap placer fills."
+    )
+    alt_weights: bool = Field(
+        default=False, description="Use router2's weights for congested designs."
+    )
+    timing_ripup: bool = Field(default=False, description="Reroute until 'frequency_mhz' is met.")
+    frequency_mhz: Annotated[float, Field(gt=0)] | None = Field(
+        default=None, description="The frequency that the tools aim for."
+    )
 
 
 class Options(Schema):
-    synth: SynthOptions = Field(default_factory=SynthOptions)
-    pnr: PnrOptions = Field(default_factory=PnrOptions)
-    max_utilization: Annotated[float, Field(gt=0, le=1)] = 0.8
+    synth: SynthOptions = Field(default_factory=SynthOptions, description="Options for synthesis.")
+    pnr: PnrOptions = Field(default_factory=PnrOptions, description="Options for place and route.")
+    max_utilization: Annotated[float, Field(gt=0, le=1)] = Field(
+        default=0.8, description="The fullest that an automatically chosen device may be."
+    )
 
     def overridden_by(self, other: "Options") -> "Options":
         """These options, with each one that `other` states put in its place."""

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
 UNKNOWN = "unknown"
 MAX_TEXT = 4096
+HDL_NAME = r"[A-Za-z_][A-Za-z0-9_$]{0,1023}"
 
 
 def as_list(value: object) -> object:
@@ -29,7 +30,7 @@ def or_one(item: Any) -> BeforeValidator:
 
 
 def _identifier(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_$]{0,1023}", name):
+    if not re.fullmatch(HDL_NAME, name):
         raise ValueError("must be an HDL name: letters, digits and _, with no digit first")
     return name
 
@@ -89,12 +90,14 @@ def _macro_body(value: object) -> str:
 _AnyScalar = bool | int | float | str
 _Count = Annotated[int, Field(gt=0, lt=2**31)]
 _Cycles = Annotated[float, Field(gt=0, lt=2**53)]
-_UnknownWord = Annotated[str, Field(pattern=UNKNOWN)]
+_UnknownWord = Literal["unknown"]
 
 Scalar = Annotated[_AnyScalar, BeforeValidator(_unquoted)]
 MacroBody = Annotated[str, BeforeValidator(_macro_body, json_schema_input_type=_AnyScalar | None)]
-Identifier = Annotated[str, AfterValidator(_identifier)]
-Text = Annotated[str, AfterValidator(_one_line)]
+Identifier = Annotated[
+    str, AfterValidator(_identifier), WithJsonSchema({"type": "string", "pattern": f"^{HDL_NAME}$"})
+]
+Text = Annotated[str, AfterValidator(_one_line), WithJsonSchema({"type": ["string", "number"]})]
 Texts = Annotated[tuple[Text, ...], or_one(str)]
 Pattern = Annotated[Text, AfterValidator(_pattern)]
 # The word `unknown` gives None, and yet counts as stated.
