@@ -7,7 +7,7 @@ import sys
 import click
 
 from athena import __version__
-from athena.cli import browse, importing, machine, measure
+from athena.cli import browse, importing, init, machine, measure
 from athena.cli.flags import database_flag
 from athena.model.errors import AthenaError
 
@@ -27,6 +27,7 @@ def athena(db: str | None) -> None:
 
 
 for command in (
+    init.init,
     measure.run,
     measure.verify,
     browse.results,
