@@ -60,9 +60,6 @@ def _tidied(node: Any) -> Any:
     }
     if "patternProperties" in tidy:
         tidy["additionalProperties"] = False
-    # Pydantic leaves a length under its string name where a validator wraps the list.
-    if "minLength" in tidy and "anyOf" in tidy:
-        tidy["minItems"] = tidy.pop("minLength")
     return tidy
 
 

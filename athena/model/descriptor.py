@@ -15,9 +15,9 @@ from athena.model.values import (
     Scalar,
     Text,
     Texts,
+    as_list,
     folded,
     mapping_from,
-    or_one,
 )
 
 
@@ -50,7 +50,10 @@ SignalOrPort = Annotated[Signal, BeforeValidator(_as_signal, json_schema_input_t
 Sources = Annotated[
     tuple[Annotated[Source, BeforeValidator(mapping_from("file"))], ...],
     Field(min_length=1),
-    or_one(Source | str),
+    BeforeValidator(
+        as_list,
+        json_schema_input_type=Annotated[list[Source | str], Field(min_length=1)] | Source | str,
+    ),
 ]
 
 
