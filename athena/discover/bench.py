@@ -103,8 +103,9 @@ def _states(bench: StatedBench, file: HdlFile, unit: Unit) -> bool:
 
 def _doubts(bench: _Bench, core: SourceSet, stated: Stated, tree: Tree) -> list[Note]:
     doubts = list(bench.stated.problems) if bench.stated else []
-    if bench.stated and (extra := bench.stated.defines.items() - stated.defines.items()):
-        doubts.append(f"it defines {list_some(sorted(name for name, _ in extra))}")
+    defines = bench.stated.defines if bench.stated else {}
+    if extra := [name for name, body in defines.items() if stated.defines.get(name) != body]:
+        doubts.append(f"it defines {list_some(extra)}")
     own = [(need, file) for need, file in bench.whole.missing if (need, file) not in core.missing]
     if missing := [need.name for need, _ in own if not need.is_optional]:
         doubts.append(f"no file declares {list_some(dict.fromkeys(missing))}")

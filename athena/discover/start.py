@@ -19,6 +19,7 @@ from athena.discover.tree import (
     around,
     is_hdl,
     located,
+    names_beside,
     project_of,
     walk,
 )
@@ -44,7 +45,7 @@ def read_start(given: Path, top: str | None) -> Start:
     if is_folder(given):
         return _from_folder(Path(os.path.realpath(given)))
     if not is_file(given):
-        nearby = [path.name for path in sorted(given.parent.glob("*"))]
+        nearby = names_beside(given)
         mend = suggest(given.name, nearby, "names in that folder")
         raise InputError(f"{given}: no such file or folder. {mend}")
     path = located(given)

@@ -7,7 +7,7 @@ from typing import Any
 
 from athena.design.files import is_file
 from athena.discover.notes import Note, todo
-from athena.discover.tree import is_hdl, located
+from athena.discover.tree import is_hdl, located, names_beside
 from athena.locations import shown
 from athena.model.errors import InputError, list_some, suggest
 from athena.textfile import read_text
@@ -53,7 +53,7 @@ class Stated:
             self.lost.append(entry)
             return None
         if not is_file(path):
-            siblings = [file.name for file in sorted(path.parent.glob("*"))]
+            siblings = names_beside(path)
             mend = suggest(path.name, siblings, "files in that folder") + " " if siblings else ""
             raise InputError(
                 f"{self.place(entry)}: file '{entry}' does not exist. {mend}"

@@ -56,6 +56,14 @@ def is_hdl(path: Path) -> bool:
     return path.suffix.lower() in HDL_SUFFIXES
 
 
+def names_beside(path: Path) -> list[str]:
+    """For a suggestion, so a folder that cannot be listed has none."""
+    try:
+        return sorted(file.name for file in path.parent.iterdir())
+    except (OSError, ValueError):
+        return []
+
+
 def located(path: Path) -> Path:
     """An absolute path. A link to a file stays where it is, since its folder tells its version."""
     return Path(os.path.realpath(path.parent)) / path.name

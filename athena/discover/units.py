@@ -8,6 +8,7 @@ from typing import Literal
 Kind = Literal["module", "package", "architecture", "body", "header", "macro"]
 Key = tuple[Kind, str]
 
+_MAX_DEPTH = 64
 _PRAGMA = r"(?:--|//|/\*)[ \t]*(?:synthesis|synopsys|pragma)[ \t]+(?:translate|synthesis)[_ ]"
 _HIDDEN = re.compile(rf"{_PRAGMA}off\b.*?(?:(?={_PRAGMA}on\b)|\Z)", re.DOTALL | re.IGNORECASE)
 
@@ -92,6 +93,8 @@ def bracketed(code: str, start: int) -> tuple[list[str], int]:
     items, depth, begin = [], 0, start + 1
     for mark in re.compile(r"[()\[\]{},;]").finditer(code, start):
         depth += (mark[0] in "([{") - (mark[0] in ")]}")
+        if depth > _MAX_DEPTH:  # not real code, and each unclosed bracket would search to the end
+            return [], mark.end()
         if depth == 0 or mark[0] == ";" or (depth == 1 and mark[0] == ","):
             items.append(code[begin : mark.start()].strip())
             begin = mark.end()
