@@ -6,6 +6,10 @@ from support import COUNTER
 import athena
 
 GOOD = "name: c\ntop: counter\nsources: [counter.v]\nblock_bits: 8\ncycles_per_block: 1\n"
+ALIAS_BOMB = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n" + "".join(
+    f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20)
+)
+MANY_VARIANTS = "variants:\n" + "".join(f"  v{n}: {{}}\n" for n in range(300))
 HEADER = """module core #(parameter W = 4) (input clk, input [W-1:0] a, output reg [W-1:0] q);
   localparam FIXED = 1;
 """
@@ -32,9 +36,25 @@ HEADER = """module core #(parameter W = 4) (input clk, input [W-1:0] a, output r
         (GOOD.replace("8", "-8"), "4: 'block_bits' must be greater than 0"),
         (GOOD.replace("8", "eight"), "4: 'block_bits' must be a valid integer"),
         (GOOD.replace("block_bits: 8\n", ""), "1: the key 'block_bits' is missing"),
+        (GOOD + "Top: other\n", "6: key 'top' is given twice"),
+        (GOOD + "a: " + "[" * 50_000, "6: nested more than 16 levels"),
+        (GOOD + "a: &a [*a]\n", "6: more than 20,000 values"),
+        (GOOD + ALIAS_BOMB, "10: more than 20,000 values"),
+        (GOOD + MANY_VARIANTS, "6: 300 variants are more than the limit of 256"),
+        (GOOD + "#" * 300_000, " larger than 256 kB"),
+        (
+            GOOD + "parameters: {'A; exec -- touch x': 1}\n",
+            "6: 'parameters.A; exec -- touch x' must",
+        ),
+        (GOOD + 'defines: {A: "1\\n!touch x"}\n', "6: 'defines.A' must be one line"),
+        (
+            GOOD + "testbench: {sources: counter.v, pass: '('}\n",
+            "6: 'testbench.pass' must be a reg",
+        ),
         ("", "1: expected lines of the form 'key: value'"),
         ("- a\n- b\n", "1: expected lines of the form 'key: value'"),
     ],
+    ids=lambda value: value[-40:],
 )
 def test_a_mistake_in_the_descriptor(project, text, expected):
     project.write("counter.v", COUNTER)

@@ -1,5 +1,7 @@
 """Descriptors and HDL as people write and save them."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,6 +33,13 @@ SAVED = {
     "no-break spaces": lambda text: text.replace(": ", ":\u00a0").encode(),
     "backslashes": lambda text: text.replace("rtl/", "rtl\\").encode(),
     "quoted numbers": lambda text: text.replace(": 8", ': "8"').encode(),
+    "quoted parameters": lambda text: text.replace(": 12", ": '12'").encode(),
+    "quoted backslashes": lambda text: text.replace("rtl/counter.v", '"rtl\\counter.v"').encode(),
+    "keys in capitals": lambda text: re.sub(
+        r"(?m)^\w+:", lambda key: key[0].upper(), text
+    ).encode(),
+    "keys with hyphens": lambda text: text.replace("block_bits", "Block-Bits").encode(),
+    "paths in capitals": lambda text: text.replace("rtl/counter.v", "RTL/Counter.V").encode(),
     "no last newline": lambda text: text.rstrip().encode(),
 }
 

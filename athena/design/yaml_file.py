@@ -105,6 +105,9 @@ def _check_shape(text: str, name: str) -> None:
 def _without_editor_habits(text: str) -> str:
     """Mends what is unambiguous: no-break spaces, stray tabs, and backslashes in quoted paths."""
     text = re.sub("[\u00a0\u202f]", " ", text).replace("\u200b", "")
+    text = re.sub(
+        r"\A\s*```\w*(\n.*\n)```\s*\Z", r"\1", text, flags=re.DOTALL
+    )  # pasted from a page
     text = _QUOTED_WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text)
     text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
     text = re.sub(r"(?<=[:,-])\t+|\t+(?=#)", " ", text)

@@ -55,7 +55,7 @@ def verilog_value(value: bool | int | float | str) -> str:
         return f"{bits}'h{value:x}" if value > 0 else f"-{bits + 1}'sh{-value:x}"
     if isinstance(value, float):
         return repr(value)
-    if _BASED_NUMBER.fullmatch(value):
+    if _BASED_NUMBER.fullmatch(value) or re.fullmatch(r"0[0-9]{1,8}|-?[0-9]+\.[0-9]+", value):
         return value
     plain = re.compile(rb"[\w./-]")
     escaped = (chr(b) if plain.match(bytes([b])) else f"\\{b:03o}" for b in value.encode())

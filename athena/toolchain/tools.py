@@ -19,7 +19,7 @@ from athena.toolchain.wheels import wheel_tool
 
 COMPILER = "cxx"
 _PROBE_LIMITS = Limits(seconds=300)
-_OLDEST = {"yosys": (0, 60), "verilator": (5, 22), "nextpnr": (0, 7), "ghdl": (6, 0)}
+_OLDEST = {"yosys": (0, 60), "verilator": (5, 48), "nextpnr": (0, 7), "ghdl": (6, 0)}
 _FAULT_OF_OLD = {"ghdl": "is known to write wrong Verilog without a warning"}
 
 
