@@ -33,6 +33,8 @@ class DebianPin(Pin):
     program: str
     # Variables that tell the program where its data is. Each value is a path within the packages.
     places: tuple[tuple[str, str], ...] = ()
+    # Folders that the program looks for beside its own file, which here is the loader's.
+    neighbours: tuple[tuple[str, str], ...] = ()
 
     @property
     def version(self) -> str:
@@ -40,11 +42,11 @@ class DebianPin(Pin):
 
     @property
     def identity(self) -> object:
-        return [self.release, self.suite, self.packages, platform.machine()]
+        return [self.release, self.suite, self.packages, platform.machine(), *self.neighbours]
 
     @property
     def command(self) -> tuple[str, ...]:
-        libraries = self.folder / "usr" / "lib" / f"{platform.machine()}-linux-gnu"
+        libraries = _libraries(self.folder)
         loader = libraries / _ARCHITECTURES.get(platform.machine(), ("", "ld.so"))[1]
         settings = (f"{variable}={self.folder / path}" for variable, path in self.places)
         program = self.folder / self.program
@@ -67,6 +69,10 @@ class DebianPin(Pin):
                     if cancel and cancel.is_set():
                         raise Cancelled
                     archive.unpack_package(mirror, package, root)
+                for name, path in self.neighbours:
+                    link = _libraries(root) / name
+                    link.parent.mkdir(parents=True, exist_ok=True)
+                    link.symlink_to(os.path.relpath(root / path, link.parent))
                 return root
             except archive.ArchiveError as error:
                 causes.append(f"{re.sub('//.*@', '//', mirror)}: {error}.")
@@ -90,6 +96,7 @@ DEBIAN_PINS = (
         packages=("nextpnr-himbaechel-xilinx", "nextpnr-himbaechel-xilinx-chipdb"),
         program="usr/bin/nextpnr-himbaechel-xilinx",
         places=(("PYTHONHOME", "usr"),),
+        neighbours=(("share", "usr/share/nextpnr"),),
     ),
 )
 
@@ -97,6 +104,10 @@ DEBIAN_PINS = (
 def debian_tool(name: str) -> tuple[tuple[Pin, ...], tuple[str, ...]] | None:
     """The pins of a tool and the command that starts it, if it comes from Debian."""
     return next((((pin,), pin.command) for pin in DEBIAN_PINS if pin.name == name), None)
+
+
+def _libraries(root: Path) -> Path:
+    return root / "usr" / "lib" / f"{platform.machine()}-linux-gnu"
 
 
 def _mirrors() -> list[str]:
