@@ -92,7 +92,7 @@ def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
 
     evidence.attempting = "place"
     devices = candidates(job.choice, synthesis, job.options.max_utilization)
-    evidence.missing_router = missing_router(target, stages)
+    evidence.missing_router = missing_router(target, synthesis, stages)
     if evidence.missing_router:
         evidence.device = devices[0].device
         return

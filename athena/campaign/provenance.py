@@ -69,7 +69,8 @@ def _templates(job: Job) -> dict[str, bytes]:
         *layout.TEMPLATES,
         target.synthesis_template,
     ]
-    return template_sources([*names, *filter(None, [target.pins_template])])
+    optional = [target.pins_template, target.wrappers_template]
+    return template_sources([*names, *filter(None, optional)])
 
 
 def _as_yaml(data: dict[str, Any]) -> bytes:

@@ -55,7 +55,8 @@ def _read_hdl(core: Core, target: Target, stages: StageRunner) -> tuple[StageRun
     for front_end in ("verilog", "slang") if is_verilog else ("slang",):
         # Primitives come only on demand, since users have modules named DFF and ALU too.
         for primitives in ((), target.primitives):
-            run = stages.attempt(_stage(core, front_end, primitives))
+            wrappers = target.wrappers_template if primitives else None
+            run = stages.attempt(_stage(core, front_end, primitives, wrappers))
             if run.ok:
                 return run, front_end, bool(primitives)
             complaint = _complaint_of(run)
@@ -81,10 +82,10 @@ def _most_telling(verilog: Complaint, slang: Complaint) -> Complaint:
     return verilog if is_earlier and not slang.text.startswith("expected '") else slang
 
 
-def _stage(core: Core, front_end: str, primitives: tuple[str, ...]) -> Stage:
+def _stage(core: Core, front_end: str, primitives: tuple[str, ...], wrappers: str | None) -> Stage:
     variables = {"hdl": core.hdl, "top": core.descriptor.top, "primitives": primitives}
     generated = {
-        name: render_bytes(template, front_end=front_end, **variables)
+        name: render_bytes(template, front_end=front_end, wrappers=wrappers, **variables)
         for name, template in _GENERATED.items()
     }
     return Stage(
@@ -123,6 +124,8 @@ def _describe(core: Core, target: Target, complaint: Complaint) -> str:
             f"{place or core.places.of('top')}: module '{module}' is not in the sources, and is "
             f"no primitive of {target.name}. Add its file to 'sources'."
         )
+    if place and re.search(r"parameter '\w+' does not exist in", text):
+        text += ". A primitive takes parameters only if all sources are plain Verilog"
     if missing := _MISSING_FILE.search(text):
         name = missing[1] or missing[2]
         place = place or place_of_text(core, re.escape(name))

@@ -32,6 +32,18 @@ class SharedSite(Schema):
     pins: dict[str, str]
 
 
+class FedPins(Schema):
+    """Pins of `cell` that only the LUT beside it can drive.
+
+    Each net on them takes that LUT as a wire, unless one of `drivers` can sit there instead.
+    """
+
+    cell: str
+    pins: tuple[str, ...]
+    drivers: tuple[str, ...]  # shell patterns of TYPE.PIN
+    shared_if_same: str | None = None  # cells that also agree on this pin share the LUT
+
+
 class Target(Schema):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
     title: str
@@ -44,8 +56,10 @@ class Target(Schema):
     synthesis_options: tuple[str, ...]
     options: Options = Field(default_factory=Options)
     primitives: tuple[str, ...]
+    wrappers_template: str | None = None
     models: tuple[str, ...]
     model_defines: tuple[str, ...] = ()
+    unmodelled_cells: tuple[str, ...] = ()
     router: Annotated[str, Field(pattern=r"^nextpnr-[a-z0-9-]+$")] | None = None
     router_is_optional: bool = False
     router_arguments: tuple[str, ...] = ()
@@ -54,7 +68,9 @@ class Target(Schema):
     routers: Annotated[tuple[str, ...], Field(min_length=1)] = ("router1",)
     cells: dict[str, Usage]
     shared_sites: tuple[SharedSite, ...] = ()
+    fed_pins: tuple[FedPins, ...] = ()
     untimed_cells: tuple[str, ...] = ()
+    unplaceable_cells: tuple[str, ...] = ()
     packed_resources: dict[str, Resource] = Field(default_factory=dict)
     devices: Annotated[tuple[Device, ...], Field(min_length=1)]
 
@@ -67,6 +83,9 @@ class Target(Schema):
 
     def is_untimed(self, cell_type: str) -> bool:
         return any(fnmatchcase(cell_type, pattern) for pattern in self.untimed_cells)
+
+    def is_unplaceable(self, cell_type: str) -> bool:
+        return any(fnmatchcase(cell_type, pattern) for pattern in self.unplaceable_cells)
 
 
 class TargetChoice(Schema):

@@ -1,17 +1,20 @@
 """Counts what a synthesized netlist occupies."""
 
 from collections import Counter
+from fnmatch import fnmatchcase
 
-from athena.flow.netlist import Netlist
+from athena.flow.netlist import Bit, Netlist
 from athena.model.errors import RunFailure
-from athena.model.target import RESOURCES, SharedSite, Target, Usage
+from athena.model.target import RESOURCES, FedPins, SharedSite, Target, Usage
 
 
 def count_usage(netlist: Netlist, target: Target) -> Usage:
     counts = netlist.cell_counts()
     for site in target.shared_sites:
         counts[site.cell] -= _cells_sharing(netlist, site)
-    return weigh(counts, target)
+    usage = weigh(counts, target)
+    usage["luts"] += _luts_used_as_wires(netlist, target.fed_pins)
+    return usage
 
 
 def weigh(cell_counts: dict[str, int], target: Target) -> Usage:
@@ -39,3 +42,25 @@ def _cells_sharing(netlist: Netlist, site: SharedSite) -> int:
 
     guests = by_nets(site.cell, list(site.pins))
     return (guests & by_nets(site.host, list(site.pins.values()))).total()
+
+
+def _luts_used_as_wires(netlist: Netlist, rules: tuple[FedPins, ...]) -> int:
+    sites: set[object] = set()
+    seated: set[Bit] = set()  # a driver can sit beside one pin only
+    for rule in rules:
+        for cell in (cell for cell in netlist.cells if cell["type"] == rule.cell):
+            nets = cell["connections"]
+            for index, bit in enumerate(bit for pin in rule.pins for bit in nets.get(pin, ())):
+                shared = rule.shared_if_same
+                if isinstance(bit, int):
+                    sites.add((bit, *nets.get(shared, ())) if shared else (id(cell), index, bit))
+                    if _is_driven_by(netlist, bit, rule.drivers):
+                        seated.add(bit)
+    return len(sites) - len(seated)
+
+
+def _is_driven_by(netlist: Netlist, bit: Bit, patterns: tuple[str, ...]) -> bool:
+    if (cell := netlist.drivers.get(bit)) is None:
+        return False
+    names = (f"{cell['type']}.{pin}" for pin, bits in cell["connections"].items() if bit in bits)
+    return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)

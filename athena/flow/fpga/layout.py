@@ -11,7 +11,7 @@ from athena.flow.fpga.watch import RouterWatch
 from athena.flow.runner import StageRunner, explain
 from athena.flow.stage import Artifact, Stage, StageRun
 from athena.flow.templates import render, render_bytes
-from athena.model.errors import InputError, RunFailure, ToolUnavailable
+from athena.model.errors import InputError, RunFailure, ToolUnavailable, list_some
 from athena.model.options import PnrOptions
 from athena.model.target import Device, Target
 from athena.toolchain.tools import find_tool
@@ -72,10 +72,12 @@ def _advice(request: LayoutRequest, run: StageRun) -> str:
     return f"\nThe core has too many wires for its area. Try {spread}another --seed or family."
 
 
-def missing_router(target: Target, stages: StageRunner) -> str | None:
+def missing_router(target: Target, synthesis: Synthesis, stages: StageRunner) -> str | None:
     """Why a run on this target must end with its area, if it must."""
     if target.router is None:
         return f"there is no open router for {target.name}"
+    if cells := list(filter(target.is_unplaceable, synthesis.cell_counts)):
+        return f"nextpnr can neither time nor reliably place {list_some(cells)} on {target.name}"
     if target.router_is_optional:
         try:
             stages.install(find_tool(target.router))
