@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 DESIGNS = ROOT / "tests" / "designs"
-FAMILIES = ["ice40", "ecp5", "nexus", "machxo2", "gowin", "gatemate"]
+FAMILIES = ["ice40", "ecp5", "nexus", "machxo2", "gowin", "gatemate", "xc7"]
 ATHENA = [sys.executable, "-m", "athena"]
 COUNTER = """\
 module counter #(parameter WIDTH = 8) (input clk, input [WIDTH-1:0] step, output reg [WIDTH-1:0] q);
