@@ -227,3 +227,22 @@ def test_a_ghdl_that_mistranslates_is_refused(project, monkeypatch, version):
     monkeypatch.setenv("ATHENA_GHDL", str(script))
     done = project.athena("run", project.module(entity("q <= a;"), "core.vhd"), status=2)
     assert "is known to write wrong Verilog" in done.stderr
+
+
+def test_unisim_primitives_are_counted_and_simulated(project):
+    body = """b : BUFG port map (I => clk, O => buffered);
+      g : for i in 0 to 3 generate
+        l : LUT2 generic map (INIT => X"6") port map (I0 => a(i), I1 => r(i), O => d(i));
+        f : FDRE generic map (INIT => '0') port map (C => buffered, CE => '1', R => '0',
+                                                     D => d(i), Q => r(i));
+      end generate; q <= r;"""
+    declarations = "signal d, r : std_logic_vector(3 downto 0); signal buffered : std_logic;"
+    text = entity(body, "", declarations, "library UNISIM; use UNISIM.VComponents.all;")
+    project.write(
+        "tb.v",
+        "module tb; reg clk = 0; wire [3:0] q; core u(clk, 4'h5, q);\n"
+        "initial begin repeat (6) #1 clk = !clk; if (q != 5) $error; end endmodule",
+    )
+    result = synthesized(project.module(text, "core.vhd", testbench="tb.v"), target="xc7")
+    assert (result.luts, result.ffs, result.verified) == (4, 4, True)
+    assert result.details["clock"] == "clk"

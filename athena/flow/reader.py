@@ -32,6 +32,7 @@ class Reader:
     black_boxes: str
     front_end: str = "verilog"
     primitives: tuple[str, ...] = ()
+    wrappers: str | None = None
 
     def files(self, script: str, keeps_modules: bool = False, **extra: object) -> dict[str, bytes]:
         """A stage's files, with the template `script`, which includes read.ys, as script.ys."""
@@ -39,6 +40,7 @@ class Reader:
             "hdl": self.hdl,
             "front_end": self.front_end,
             "primitives": self.primitives,
+            "wrappers": self.wrappers,
             "has_black_boxes": bool(self.black_boxes),
             "keeps_modules": keeps_modules,
         }
@@ -55,8 +57,8 @@ def read_hdl(
     last_failures = []
     for front_end in ("verilog", "slang") if is_verilog else ("slang",):
         # Primitives come only on demand, since users have modules named DFF and ALU too.
-        for primitives in ((), target.primitives):
-            reader = replace(reader, front_end=front_end, primitives=primitives)
+        for primitives, wrappers in (((), None), (target.primitives, target.wrappers_template)):
+            reader = replace(reader, front_end=front_end, primitives=primitives, wrappers=wrappers)
             if (run := stages.attempt(_stage(reader))).ok:
                 return run, reader
             complaint = _complaint_of(run)
@@ -107,6 +109,8 @@ def _describe(core: Core, target: Target, complaint: Complaint) -> str:
             f"{place or core.places.of('top')}: module '{module}' is not in the sources, and is "
             f"no primitive of {target.name}. A black box has no area: add its file to 'sources'."
         )
+    if place and re.search(r"parameter '\w+' does not exist in", text):
+        text += ". A primitive takes parameters only if no source is SystemVerilog"
     if missing := _MISSING_FILE.search(text):
         name = missing[1] or missing[2]
         place = place or place_of_text(core, re.escape(name))

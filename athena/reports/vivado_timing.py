@@ -90,10 +90,10 @@ def _clock(name: str, period: float, slack: float | None, details: str) -> Clock
     limits = re.findall(rf"^Min Period +\S+ +\S+ +\S+ +({_NUMBER})", details, re.M)
     if (limit := max(map(float, limits), default=0)) > shortest:
         warnings.append(
-            f"the frequency is that of the paths; a cell on {name} cannot be clocked above "
-            f"{1000 / limit:.2f} MHz."
+            f"the paths would allow {1000 / shortest:.2f} MHz, but a cell on {name} cannot be "
+            f"clocked above {1000 / limit:.2f} MHz."
         )
-    return replace(clock, fmax_mhz=1000 / shortest, warnings=tuple(warnings))
+    return replace(clock, fmax_mhz=1000 / max(shortest, limit), warnings=tuple(warnings))
 
 
 def _section(source: Source, title: str, is_last: bool = False) -> list[tuple[int, str]]:

@@ -21,12 +21,15 @@ _MODES = {"input": "in", "output": "out", "inout": "inout"}
 
 def read_primitives(target: Target, stages: StageRunner) -> dict[str, dict[str, Any]]:
     """Each primitive's ports and parameters, in the form of Yosys's JSON."""
+    script = render_bytes(
+        "vhdl/primitives.ys.j2", primitives=target.primitives, wrappers=target.wrappers_template
+    )
     stage = Stage(
         name="primitives",
         title=f"listing the primitives of {target.name}",
         script="yosys -s primitives.ys",
         tools={"yosys": find_tool("yosys")},
-        files={"primitives.ys": render_bytes("vhdl/primitives.ys.j2", target=target)},
+        files={"primitives.ys": script},
         outputs=("primitives.json",),
     )
     return dict(json.loads(stages.run(stage).read("primitives.json"))["modules"])
