@@ -291,7 +291,7 @@ def test_intel_parts(family, device, target, grade):
 def test_frequency_is_that_of_the_shortest_period(period_ps, shortest_ps):
     clock = Clk(period=period_ps / 1000, wns=(period_ps - shortest_ps) / 1000)
     (read,) = parse(timing(clocks=[clock])).timing.clocks
-    assert read.fmax_mhz == pytest.approx(1e6 / shortest_ps)
+    assert read.fmax_mhz == pytest.approx(1e6 / max(shortest_ps, 2000))  # a BUFG needs 2 ns
 
 
 @seeded
