@@ -126,3 +126,22 @@ def test_an_undriven_inner_net_keeps_a_result_out_of_the_ranking(project):
     (result,) = athena.run(project.module(text), stage="synth")
     assert "core.v:2: nothing drives 'key'" in result.warnings[0]
     assert athena.Database().rank("area").empty
+
+
+def test_a_latch_with_a_reset_still_holds_in_the_netlist(project):
+    text = """module core(input clear, open, input [3:0] d, output reg [3:0] q);
+      always @* if (clear) q = 4'h9; else if (open) q = d;
+    endmodule"""
+    project.write(
+        "tb.v",
+        """module tb; reg clear = 1, open = 0; reg [3:0] d = 3; wire [3:0] q;
+          core u(clear, open, d, q);
+          initial begin
+            #1 clear = 0; #1 if (q != 9) $error;
+            open = 1; #1 open = 0; #1 d = 4; #1 if (q != 3) $error;
+          end
+        endmodule""",
+    )
+    (result,) = athena.run(project.module(text, testbench="tb.v"), netlist=True)
+    assert (result.verified_by, result.unranked_reason) == ("testbench (rtl+netlist)", None)
+    assert "'q' becomes 4 latches" in result.warnings[0]

@@ -246,3 +246,49 @@ def test_unisim_primitives_are_counted_and_simulated(project):
     result = synthesized(project.module(text, "core.vhd", testbench="tb.v"), target="xc7")
     assert (result.luts, result.ffs, result.verified) == (4, 4, True)
     assert result.details["clock"] == "clk"
+
+
+TABLE = [12, 5, 6, 11, 9, 0, 10, 13, 3, 14, 15, 8, 4, 7, 1, 5]
+
+
+def table_core(entries):
+    arms = {}
+    for index, value in enumerate(entries):
+        arms.setdefault(value, []).append(f'x"{index:x}"')
+    choices = " ".join(f'when {" | ".join(at)} => q <= x"{value:x}";' for value, at in arms.items())
+    return entity(
+        f"process (a) begin case a is {choices} when others => null; end case; end process;"
+    )
+
+
+def test_a_complete_case_is_a_table_and_no_latch(project):
+    wanted = "".join(f"{value:x}" for value in reversed(TABLE))
+    project.write(
+        "tb.v",
+        "module tb; reg [3:0] a = 0; wire [3:0] q; core u(0, a, q);\n"
+        f"initial repeat (16) begin #1 if (q != 4'(64'h{wanted} >> 4 * a)) $error;"
+        "a++; end endmodule",
+    )
+    result = synthesized(project.module(table_core(TABLE), "core.vhd", testbench="tb.v"))
+    assert (result.luts, result.warnings, result.verified) == (4, [], True)
+    result = synthesized(project.module(table_core(TABLE[:-1]), "core.vhd"))
+    assert "'q' becomes 4 latches" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        """process (a) begin if a(0) = '0' then q <= a; elsif a(0) = '1' then q <= not a; end if;
+          end process;""",
+        "q <= a when a(0) = '0' else not a when a(0) = '1';",
+        """q <= x"1" when a(1 downto 0) = "00" else x"2" when a(1 downto 0) = "01"
+          else x"4" when a(1 downto 0) = "10" else x"8" when a(1 downto 0) = "11";""",
+        """process (a) type t is (x, y, z); variable s : t; begin
+          if a = x"0" then s := x; elsif a(0) = '1' then s := y; else s := z; end if;
+          case s is when x => q <= x"7"; when y => q <= a; when z => q <= not a;
+                    when others => null; end case; end process;""",
+    ],
+)
+def test_conditions_that_cover_every_case_make_no_latch(project, body):
+    result = synthesized(project.module(entity(body), "core.vhd"))
+    assert (result.warnings, result.unranked_reason) == ([], None)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from athena.campaign.jobs import Job
+from athena.flow.checks import Doubt
 from athena.flow.elaborate import Elaboration
 from athena.flow.fpga.layout import Layout
 from athena.flow.fpga.synthesis import Synthesis
@@ -31,6 +32,14 @@ class Evidence:
     completed: str | None = None
     attempting: str = "elaborate"
     error: AthenaError | None = None
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        if self.rtl is None:
+            return []
+        is_latched = self.synthesis is None or self.synthesis.keeps_latches
+        found = (self.rtl.findings.undriven, self.rtl.findings.latched if is_latched else None)
+        return [doubt for doubt in found if doubt]
 
 
 def status_after(error: AthenaError | None) -> Status:

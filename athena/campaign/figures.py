@@ -72,8 +72,8 @@ def unranked_reason(evidence: Evidence, result: Result) -> str | None:
         return "the core was not synthesized"
     if result.area == 0:
         return "the core uses no logic"
-    if evidence.rtl and evidence.rtl.findings.doubt and not result.verified:
-        return evidence.rtl.findings.doubt
+    if evidence.doubts and not result.verified:
+        return evidence.doubts[0].reason
     if evidence.layout and evidence.layout.violates_hold:
         return "the layout violates hold times"
     return withheld_frequency(evidence)
@@ -113,7 +113,7 @@ def empty_reasons(evidence: Evidence, result: Result) -> dict[str, str]:
 def warnings(evidence: Evidence) -> list[str]:
     rtl, layout = evidence.rtl, evidence.layout
     found = [
-        *(rtl.findings.warnings if rtl else ()),
+        *(doubt.warning for doubt in evidence.doubts),
         *(evidence.check.warnings if evidence.check else ()),
         *(evidence.synthesis.warnings if evidence.synthesis else ()),
         *evidence.warnings,

@@ -10,14 +10,22 @@ from athena.flow.netlist import Bit, Cell, Netlist, pins
 from athena.model.core import Core
 from athena.model.errors import InputError, RunFailure, list_some, suggest
 
-_SET_RESET_LATCHES = ("$adlatch", "$dlatchsr", "$sr")
+_LATCHES = ("$dlatch", "$adlatch", "$dlatchsr", "$sr")
 _CLOCK_NAME = r"(?i)(\w+_)?(clk|clock)(_?i|_in)?"
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """Why a core's figures cannot rank, unless a passed check settles it."""
+
+    reason: str
+    warning: str
+
+
+@dataclass(frozen=True)
 class Findings:
-    warnings: tuple[str, ...]
-    doubt: str | None  # why the figures cannot rank, unless known answers settle it
+    undriven: Doubt | None
+    latched: Doubt | None
     latches: int
 
 
@@ -26,20 +34,18 @@ def check_rtl(core: Core, as_written: Netlist, cleaned: Netlist) -> Findings:
     _check_outputs_driven(core, as_written)
     live = as_written.cone(bit for port in as_written.ports_of("output") for bit in port.bits)
     _check_single_drivers(core, as_written, live)
-    if unsupported := [cell for cell in cleaned.cells if cell["type"] in _SET_RESET_LATCHES]:
-        raise _untimed_latches(core, cleaned, unsupported, "with a set or reset")
-
-    doubts = {}
+    undriven = latched = None
     if floating := _undriven(as_written, live):
         doubt = f"nothing drives {_names(as_written, floating)}, so the logic behind it may vanish"
-        doubts[doubt] = f"{_place(core, as_written, floating[0])}: {doubt}."
+        undriven = Doubt(doubt, f"{_place(core, as_written, floating[0])}: {doubt}.")
     if held := [bit for cell in _latches(cleaned) for bit in pins(cell, "output")]:
         doubt = f"{_names(cleaned, held)} becomes {len(held)} latch{'es' * (len(held) > 1)}"
-        doubts[doubt] = (
+        latched = Doubt(
+            doubt,
             f"{_place(core, cleaned, held[0])}: {doubt}, built from LUTs and timed as transparent. "
-            "If that is not meant, assign the signal in every branch."
+            "If that is not meant, assign the signal in every branch.",
         )
-    return Findings(tuple(doubts.values()), next(iter(doubts), None), len(held))
+    return Findings(undriven, latched, len(held))
 
 
 def check_latches_unclocked(core: Core, netlist: Netlist, clocks: Clocks) -> None:
@@ -47,20 +53,22 @@ def check_latches_unclocked(core: Core, netlist: Netlist, clocks: Clocks) -> Non
     names = {*clocks.ports, *(name for name in netlist.ports if re.fullmatch(_CLOCK_NAME, name))}
     clock_bits = {bit for name in names for bit in netlist.ports[name].bits}
     for latch in _latches(netlist):
-        if clock_bits & netlist.cone(latch["connections"]["EN"], through_registers=False):
-            raise _untimed_latches(core, netlist, [latch], "that a clock opens")
+        controls = (
+            bit
+            for pin, bits in latch["connections"].items()
+            if pin not in ("D", "Q")
+            for bit in bits
+        )
+        if clock_bits & netlist.cone(controls, through_registers=False):
+            held = list(pins(latch, "output"))
+            raise RunFailure(
+                f"{_place(core, netlist, held[0])}: {_names(netlist, held)} is a latch that a "
+                "clock opens, and nextpnr cannot time that. Use a flip-flop."
+            )
 
 
 def _latches(netlist: Netlist) -> list[Cell]:
-    return [cell for cell in netlist.cells if cell["type"] == "$dlatch"]
-
-
-def _untimed_latches(core: Core, netlist: Netlist, cells: list[Cell], kind: str) -> RunFailure:
-    bits = [bit for cell in cells for bit in pins(cell, "output")]
-    return RunFailure(
-        f"{_place(core, netlist, bits[0])}: {_names(netlist, bits)} is a latch {kind}, and "
-        "nextpnr cannot time that. Use a flip-flop."
-    )
+    return [cell for cell in netlist.cells if cell["type"] in _LATCHES]
 
 
 def _check_ports(core: Core, netlist: Netlist) -> None:

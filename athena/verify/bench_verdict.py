@@ -16,7 +16,7 @@ _FORMS = (
     ),
     re.compile(
         rf"(?:\[\d+\] )?[%-](?P<severity>Info|Warning|Error|Fatal): {_PLACE}: "
-        r"(?P<kind>Assertion failed in )?(?:athena_top\S*: )?(?P<text>.*)"
+        r"(?P<kind>Assertion failed in )?(?:athena_top\S* ?)?(?P<text>.*)"
     ),
 )
 _BAD_WORDS = re.compile(
@@ -70,7 +70,7 @@ class BenchWatch:
             if not self._is_failure(line, printed, has_passed):
                 has_passed |= self.announces_success(line)
                 return Reading(is_last=line.ends_the_run)
-            quote = f'"{line.text.strip()[:300]}"' + f" at {line.place}" * bool(line.place)
+            quote = f'"{line.text.strip()[:300] or line.severity}"' + f" at {line.place}" * bool(line.place)
             return Reading(verdict=f"the testbench reports {quote}.{self._advice(line)}")
 
         return read

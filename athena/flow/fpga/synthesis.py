@@ -33,6 +33,7 @@ class Synthesis:
     harness_usage: Usage
     cell_counts: dict[str, int]
     warnings: tuple[str, ...]
+    keeps_latches: bool
 
 
 def synthesize(
@@ -69,7 +70,15 @@ def synthesize(
         harness_usage=weigh({t: n for t, n in harness_cells.items() if target.usage_of(t)}, target),
         cell_counts=dict(sorted(netlist.cell_counts().items())),
         warnings=_check_outputs_survive(rtl, netlist),
+        keeps_latches=_keeps_latches(rtl, netlist),
     )
+
+
+def _keeps_latches(rtl: Elaboration, netlist: Netlist) -> bool:
+    """Conditions that cover every case look like a latch until synthesis works them out."""
+    feedback = {bit for p in netlist.ports_of("input") if p.name not in rtl.ports for bit in p.bits}
+    outputs = (bit for port in netlist.ports_of("output") for bit in port.bits)
+    return bool(feedback and feedback & netlist.cone(outputs))
 
 
 def _check_no_loop(netlist: Netlist, target: Target) -> None:

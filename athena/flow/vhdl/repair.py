@@ -7,11 +7,12 @@ silently, so those are found by their shape and written anew.
 import re
 from collections.abc import Callable, Mapping
 
-_NET = r"(?:\\\S+ |[\w']+)"
+from athena.flow.vhdl.cases import NET, with_plain_cases
+
 _LOCATION = re.compile(r"  /\*# (\S+):(\d+):\d+ \*/\n")
-_MODULE = re.compile(rf"(?m)^module ({_NET})")
+_MODULE = re.compile(rf"(?m)^module ({NET})")
 _INSTANCE = re.compile(
-    rf"(?ms)^  (?!always|assign|initial)({_NET})( #\(\n.*?\)\)\n   )?( {_NET} \(\n.*?\);)$"
+    rf"(?ms)^  (?!always|assign|initial)({NET})( #\(\n.*?\)\)\n   )?( {NET} \(\n.*?\);)$"
 )
 _SYSTEMVERILOG_WORDS = """
     accept_on alias always_comb always_ff always_latch assume before bind bins binsof bit break
@@ -31,24 +32,24 @@ _RESERVED = re.compile(
 
 _MENDS = (
     # A latch is written as a process on its enable, which synthesis would take for a wire.
-    (rf"  always @\(({_NET})\)\n    ({_NET}) <= (.*);", r"  always @* if (\1) \2 <= \3;"),
+    (rf"  always @\(({NET})\)\n    ({NET}) <= (.*);", r"  always @* if (\1) \2 <= \3;"),
     # Both signed remainders are written as unsigned ones. `mod` takes the divisor's sign.
-    (rf"= ({_NET}) % ({_NET}); // srem", r"= $signed(\1) % $signed(\2);"),
+    (rf"= ({NET}) % ({NET}); // srem", r"= $signed(\1) % $signed(\2);"),
     (
-        rf"= ({_NET}) % ({_NET}); // smod",
+        rf"= ({NET}) % ({NET}); // smod",
         r"= $signed(\1) % $signed(\2) + ($signed(\1) % $signed(\2) != 0 && "
         r"($signed(\1) < 0) != ($signed(\2) < 0) ? $signed(\2) : 1'sb0);",
     ),
     # The net u1.y would clash with the port y of u1, once the hierarchy is flattened.
     (r"(\\[^\s.\"]+)\.(?=[^\s\"]* )", r"\1:"),
-    (rf"  ({_NET}) <= (.*); // addidx *", r"  assign \1 = \2;"),
+    (rf"  ({NET}) <= (.*); // addidx *", r"  assign \1 = \2;"),
     # What nothing drives is given a constant, which would hide it from the checks.
-    (rf"  assign {_NET} = \d+'bX; // \(signal\)\n", ""),
-    (rf"  localparam ((?:\[\S+\] )?{_NET}) = \d+'bZ;", r"  wire \1;"),
+    (rf"  assign {NET} = \d+'bX; // \(signal\)\n", ""),
+    (rf"  localparam ((?:\[\S+\] )?{NET}) = \d+'bZ;", r"  wire \1;"),
 )
 _ROTATION = re.compile(
-    rf"  ({_NET}) <= std_logic_vector \(rotate_left \(\$unsigned\(({_NET})\), "
-    rf"to_integer \(\$unsigned\(({_NET})\)\)\)\);"
+    rf"  ({NET}) <= std_logic_vector \(rotate_left \(\$unsigned\(({NET})\), "
+    rf"to_integer \(\$unsigned\(({NET})\)\)\)\);"
 )
 
 Spelling = Callable[[str], Mapping[str, str]]
@@ -58,7 +59,8 @@ def repair(verilog: str, prefix: str, spelling_of: Spelling) -> str:
     """`spelling_of` gives, for a module from outside the VHDL, its names by their lower case."""
     for wrong, right in _MENDS:
         verilog = re.sub(wrong, right, verilog)
-    verilog = "".join(map(_with_rotations, re.split(r"(?m)^(?=module )", verilog)))
+    modules = re.split(r"(?m)^(?=module )", verilog)
+    verilog = "".join(with_plain_cases(_with_rotations(module)) for module in modules)
     own = set(_MODULE.findall(verilog))
 
     def mend_instance(instance: re.Match[str]) -> str:
@@ -70,7 +72,7 @@ def repair(verilog: str, prefix: str, spelling_of: Spelling) -> str:
         def respell(name: str) -> str:
             return f"\\{spelling.get(_plain(name).lower(), _plain(name))} "
 
-        connections = re.sub(rf"(?m)^    \.({_NET})", lambda n: f".{respell(n[1])}", connections)
+        connections = re.sub(rf"(?m)^    \.({NET})", lambda n: f".{respell(n[1])}", connections)
         return f"  {respell(module)}{connections}"
 
     verilog = _INSTANCE.sub(mend_instance, verilog)
@@ -84,7 +86,7 @@ def port_widths(verilog: str, module: str) -> dict[str, int]:
     """The ports of a repaired module, in order."""
     header = re.search(rf"(?s)module {module}\s*\((.*?)\);", verilog)
     ports = re.findall(
-        rf"(?:input|output|inout) +(?:\[(\d+):0\] )?({_NET})", header[1] if header else ""
+        rf"(?:input|output|inout) +(?:\[(\d+):0\] )?({NET})", header[1] if header else ""
     )
     return {_plain(name): int(top_bit or 0) + 1 for top_bit, name in ports}
 
