@@ -127,3 +127,16 @@ def preprocess(text: str, macros: dict[str, str], undecided: Container[str] = ()
         kept.append(result)
     rest = text[position:]
     return "".join(kept) + (rest if levels[-1][0] else "\n" * rest.count("\n"))
+
+
+def empty_modules(text: str) -> list[str]:
+    """The modules that declare outputs and hold nothing else."""
+    modules = re.findall(r"(?s)\bmodule\s+([\w$]+)([^;]*);(.*?)\bendmodule\b", code_only(text))
+    declaration = r"\s*((input|output|inout|wire|reg|logic)\b[^;=]*|(parameter|localparam)\b[^;]*);"
+    return [
+        name
+        for name, header, body in modules
+        if not re.sub(declaration, "", body).strip()
+        and re.search(r"\boutput\b", header + body)
+        and not re.search(r"\boutput\b[^,)]*=", header)
+    ]

@@ -128,3 +128,17 @@ def _elements(declaration: str) -> Iterator[Element]:
         for name in parts["names"].split(","):
             type_ = " ".join(parts["type"].split())
             yield Element(name.strip(), mode, type_, default.strip() if default else None)
+
+
+def unit_spans(text: str) -> list[tuple[Unit, int, int]]:
+    """Each unit with the offsets of its first word and of the end of its last `end` line."""
+    code = _TOKENS.sub(lambda token: " " * len(token[0]), text)
+    starts = [unit.start() for unit in _UNIT.finditer(code)]
+    spans = []
+    for unit, start, limit in zip(units(text), starts, [*starts[1:], len(code)], strict=False):
+        span = code[start:limit]
+        if body := re.search(r"(?i)\bpackage\s+body\b", span):
+            span = span[: body.start()]
+        ends = [end.end() for end in re.finditer(r"(?i)\bend\b[\w\s]*;", span)]
+        spans.append((unit, start, start + (ends[-1] if ends else len(span))))
+    return spans

@@ -138,10 +138,29 @@ def test_a_latch_with_a_reset_still_holds_in_the_netlist(project):
           core u(clear, open, d, q);
           initial begin
             #1 clear = 0; #1 if (q != 9) $error;
-            open = 1; #1 open = 0; #1 d = 4; #1 if (q != 3) $error;
+            open = 1; #1 open = 0; #1 d = 4; #1 if (q != 3) $error; $finish;
           end
         endmodule""",
     )
     (result,) = athena.run(project.module(text, testbench="tb.v"), netlist=True)
     assert (result.verified_by, result.unranked_reason) == ("testbench (rtl+netlist)", None)
     assert "'q' becomes 4 latches" in result.warnings[0]
+
+
+@pytest.mark.parametrize("suffix", ["v", "sv"])
+def test_an_empty_module_is_a_black_box(project, suffix):
+    text = """module sbox(x, y); input [3:0] x; output [3:0] y; endmodule
+    module core(input clk, input [3:0] a, output reg [3:0] q);
+      wire [3:0] y; sbox s(a, y); always @(posedge clk) q <= y + a;
+    endmodule"""
+    (result,) = athena.run(project.module(text, f"core.{suffix}"))
+    assert result.message.startswith(f"core.{suffix}:1: module 'sbox' is empty")
+
+
+def test_an_inner_tri_state_bus_is_a_multiplexer(project):
+    text = """module core(input clk, s, input [3:0] a, b, output reg [3:0] q);
+      wire [3:0] bus; assign bus = s ? a : 'bz; assign bus = !s ? b : 'bz;
+      always @(posedge clk) q <= bus;
+    endmodule"""
+    (result,) = athena.run(project.module(text), stage="synth")
+    assert (result.luts, result.warnings) == (4, [])

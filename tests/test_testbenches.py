@@ -102,6 +102,8 @@ def test_an_assertion_fails_though_the_simulator_exits_zero(project):
         ('l := new string\'("#"); read(l, s);', {}, "passed"),
         ("assert now = 20 ns;", {"generics": {"period": "10 ns"}}, "passed"),
         ("", {"generics": {"N": 9}}, "uses 'counter' with width=9"),
+        ('assert q = 7 report "BYPASS mode" severity error;', {"pass": "PASS"}, 'reports "BYPASS'),
+        ("wait until q = 9; std.env.finish;", {}, "never reached its finish"),
         (READS_ANSWER, {}, "cannot open 'C:"),
     ],
 )
@@ -136,6 +138,8 @@ def test_data_paths_are_remapped_and_a_corrupted_answer_fails(project, rules):
             '"odd" at tb.v:9',
         ),
         ('$fatal(1, "odd");', {}, 'reports "odd"'),
+        ("wait (q == 9); $finish;", {}, "never reached its finish"),
+        ('$error("1 is no PASS");', {"pass": "PASS"}, 'reports "1 is no PASS"'),
         ("$stop;", {}, "$stop"),
         ('$display("fine"); $stop;', {"pass": "fine"}, "passed"),
         ("forever #1 clk = !clk;", {"timeout": 2}, "did not end within 2 s"),
@@ -198,7 +202,18 @@ def test_stored_inputs_hold_the_bench_and_its_data(project, monkeypatch):
 
 
 @given(
-    st.sampled_from(["{} errors", "Errors: {}", "12 passed, {} failed", "done, {} mismatches."]),
+    st.sampled_from(
+        [
+            "{} errors",
+            "Errors: {}",
+            "12 passed, {} failed",
+            "done, {} mismatches.",
+            "{} error(s)",
+            "Errors found: {}",
+            "PASS: 10 FAIL: {}",
+            "error_count = {}",
+        ]
+    ),
     st.integers(0, 200),
 )
 def test_a_summary_fails_unless_its_count_is_zero(summary, count):
@@ -206,7 +221,36 @@ def test_a_summary_fails_unless_its_count_is_zero(summary, count):
 
 
 @pytest.mark.parametrize(
-    "text", ["test 0 failed", "FAIL: 0", "Error at 0 ns", "TC 0 NOT successful"]
+    "text",
+    [
+        "test 0 failed",
+        "FAIL: 0",
+        "Error at 0 ns",
+        "TC 0 NOT successful",
+        "Test 0 errors: 3",
+        "TEST_FAILED",
+        "ERR: 0",
+        "01 cases did not complete successfully",
+    ],
 )
 def test_a_zero_in_a_failure_does_not_excuse_it(text):
     assert has_bad_words(text)
+
+
+def test_a_bench_may_not_change_a_parameter_below_the_top(project):
+    project.write("tb.v", "module tb; core u(); defparam u.inner.WIDTH = 7; endmodule")
+    text = (
+        COUNTER + "module core(input clk, output [7:0] q); counter inner(clk, 8'd1, q); endmodule"
+    )
+    assert "with WIDTH=7 in 'counter'" in outcome(project.module(text, testbench="tb.v"))
+
+
+def test_the_bench_runs_the_architecture_that_is_built(project):
+    design = vhdl(project, "assert q = 6;")
+    stub = "architecture stub of counter is begin q <= step when rising_edge(clk); end;\n"
+    project.write("counter.vhd", COUNTER_VHDL + stub)
+    assert "Assertion violation" in outcome(design)
+    (result,) = athena.run(design, stage="synth", set={"architectures.counter": "RTL"})
+    assert (result.verified, result.luts) == (True, 8)
+    (result,) = athena.run(design, stage="synth", set={"testbench": None})
+    assert (result.luts, "the last is built" in result.warnings[0]) == (0, True)

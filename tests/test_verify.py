@@ -75,10 +75,25 @@ def test_without_vectors_cycles_are_measured_but_the_core_is_unverified(project)
 def test_the_netlist_check_finds_what_synthesis_changes(project):
     design = project.toy()
     source = project.folder / "toy_hash.v"
-    macro = "`ifdef VERILATOR\n`define START 5381\n`else\n`define START 5380\n`endif\n"
+    # Only a simulator defines the macros of SystemVerilog's coverage interface.
+    macro = "`ifdef SV_COV_START\n`define START 5381\n`else\n`define START 5380\n`endif\n"
     source.write_text(macro + source.read_text().replace("16'd5381", "`START"))
-    project.athena("verify", design)
+    assert project.row("run", design, "--stage", "synth")["verified"]
     assert "ice40 netlist fails" in project.athena("verify", design, "--netlist", status=1).stderr
+    for result in (project.row("results"), project.row("run", design, "--stage", "synth")):
+        assert (result["verified"], result["ffs"]) == (False, 24)
+        assert result["unranked_reason"] == "its netlist has given a wrong answer"
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [("// synthesis translate_off", "// synthesis translate_on"), ("`ifdef VERILATOR", "`endif")],
+)
+def test_code_that_is_not_built_is_not_simulated(project, start, end):
+    design = project.toy()
+    source, line = project.folder / "toy_hash.v", "h <= after_two;"
+    source.write_text(source.read_text().replace(line, f"h <= 1;\n{start}\n{line}\n{end}\n"))
+    assert "wrong digest" in project.athena("verify", design, status=1).stderr
 
 
 def test_nothing_to_check_is_bad_input(project):

@@ -68,14 +68,15 @@ def test_operators_are_translated_as_vhdl_means_them(project):
         expected = [
             *(a % b, a - b * quotient, quotient, abs(a), a >> n, max(a, b)),
             *(byte << n | byte >> 8 - n, a & ~(3 << low) | (b & 3) << low),
-            *([a, b, ~a, ~b, a ^ b, a & b, a | b, 0x5A][n], byte >> low & 3),
+            *([a, b, ~a, ~b, a ^ b, a & b, a | b, 0x5A][n],),
+            *(a * b & 127 | 128 * (a * b < 0), byte >> b % 8 | byte << 8 - b % 8, byte >> low & 3),
         ]
         bits = bytes(value & 255 for value in expected).hex()
-        checks.append(f"{{8'd{byte}, 8'd{b & 255}, 3'd{n}, 80'h{bits}}}")
-    outputs = ", ".join(f"got[{79 - 8 * index}-:8]" for index in range(9))
+        checks.append(f"{{8'd{byte}, 8'd{b & 255}, 3'd{n}, 96'h{bits}}}")
+    outputs = ", ".join(f"got[{95 - 8 * index}-:8]" for index in range(11))
     bench = f"""module tb;
-      logic [98:0] rows [{len(checks)}] = '{{{", ".join(checks)}}};
-      logic [7:0] a, b; logic [2:0] n; logic [79:0] want; wire [79:0] got;
+      logic [114:0] rows [{len(checks)}] = '{{{", ".join(checks)}}};
+      logic [7:0] a, b; logic [2:0] n; logic [95:0] want; wire [95:0] got;
       assign got[7:2] = 0;
       operators u(a, b, n, {outputs}, got[1:0]);
       initial foreach (rows[i]) begin
@@ -118,7 +119,7 @@ def test_vector_and_real_generics(project):
     text = entity("q <= a and Mask when rising_edge(clk) and Gain > 2.0;").replace(
         "is port", 'is generic (Mask : std_logic_vector(3 downto 0) := "1111"; Gain : real); port'
     )
-    for mask, ffs in (("0011", 2), ("4'h7", 3)):
+    for mask, ffs in (("0011", 2), ("4'h7", 3), (0xE, 3)):
         design = project.module(text, "core.vhd", parameters={"mask": mask, "gain": 2.5})
         assert synthesized(design).ffs == ffs
 
@@ -267,7 +268,7 @@ def test_a_complete_case_is_a_table_and_no_latch(project):
         "tb.v",
         "module tb; reg [3:0] a = 0; wire [3:0] q; core u(0, a, q);\n"
         f"initial repeat (16) begin #1 if (q != 4'(64'h{wanted} >> 4 * a)) $error;"
-        "a++; end endmodule",
+        "a++; end initial #99 $finish; endmodule",
     )
     result = synthesized(project.module(table_core(TABLE), "core.vhd", testbench="tb.v"))
     assert (result.luts, result.warnings, result.verified) == (4, [], True)
@@ -292,3 +293,57 @@ def test_a_complete_case_is_a_table_and_no_latch(project):
 def test_conditions_that_cover_every_case_make_no_latch(project, body):
     result = synthesized(project.module(entity(body), "core.vhd"))
     assert (result.warnings, result.unranked_reason) == ([], None)
+
+
+RAM = "type t is array (0 to 3) of std_logic_vector(3 downto 0);"
+AT = "to_integer(unsigned(a(1 downto 0)))"
+
+
+@pytest.mark.parametrize(
+    ("declarations", "body", "expected"),
+    [
+        (f"{RAM} shared variable m : t;", f"m({AT}) := a; q <= m({AT});", "e5a"),
+        (f'{RAM} signal m : t := (others => x"0");', f"m({AT}) <= a; q <= m({AT});", "00e"),
+        (
+            f'{RAM} signal m : t := (others => x"0");',
+            f"m({AT}) <= a; if a(3) = '1' then m({AT.replace('a(1 downto 0)', 'a(2 downto 1)')}"
+            f" - 1) <= not a; end if; q <= m({AT});",
+            "001",
+        ),
+    ],
+    ids=["write first", "read first", "the later write wins"],
+)
+def test_the_ports_of_a_memory_keep_their_order(project, declarations, body, expected):
+    text = entity(f"process begin wait until clk = '1'; {body} end process;", "", declarations)
+    assert outputs_are(project, text, "e5a", expected)
+
+
+def test_a_register_with_an_asynchronous_reset_keeps_its_initial_value(project):
+    body = (
+        """q <= std_logic_vector(r); r <= x"9" when a(0) = '1' else r + 1 when rising_edge(clk);"""
+    )
+    text = entity(body, declarations='signal r : unsigned(3 downto 0) := x"3";')
+    assert outputs_are(project, text, "010", "49a", "xc7")
+    result = synthesized(project.module(text, "core.vhd"), target="ecp5")
+    assert (result.ffs, "lost their initial values" in result.warnings[0]) == (4, True)
+
+
+def outputs_are(project, text, inputs, outputs, target="ecp5"):
+    """Clocks in a hex digit a cycle, on the translation and on the netlist."""
+    steps = "".join(
+        f"a = 'h{given}; #1 clk = 1; #1 clk = 0; if (q != 'h{wanted}) $error(\"%h\", q);"
+        for given, wanted in zip(inputs, outputs, strict=True)
+    )
+    signals = "reg clk = 0; reg [3:0] a = 0; wire [3:0] q; core u(clk, a, q);"
+    project.write("tb.v", f"module tb; {signals} initial begin {steps} $finish; end endmodule")
+    design = project.module(text, "core.vhd", testbench="tb.v", targets=[target])
+    return synthesized(design, netlist=True).verified
+
+
+def test_a_signal_that_is_partly_undriven_is_named(project):
+    body = "k(1 downto 0) <= a(1 downto 0); q <= a(3 downto 1) & (a(0) and k(3));"
+    text = entity(body, declarations="signal k : std_logic_vector(3 downto 0);")
+    assert (
+        "core.vhd:3: nothing drives 'k'"
+        in synthesized(project.module(text, "core.vhd")).warnings[0]
+    )

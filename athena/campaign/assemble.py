@@ -99,6 +99,7 @@ def _details(evidence: Evidence) -> dict[str, Any]:
         "area_note": target.area_note,
         "timing_note": target.timing_note,
         "clock": rtl.clocks.main if rtl else None,
+        "netlist": synthesis.core_netlist.digest if synthesis else None,
         "cells": synthesis.cell_counts if synthesis else None,
         "vhdl_standard": rtl.vhdl_top.standard if rtl and rtl.vhdl_top else None,
         "modules": evidence.modules,

@@ -113,8 +113,9 @@ def empty_reasons(evidence: Evidence, result: Result) -> dict[str, str]:
 def warnings(evidence: Evidence) -> list[str]:
     rtl, layout = evidence.rtl, evidence.layout
     found = [
+        *evidence.job.core.hdl.notes,
         *(doubt.warning for doubt in evidence.doubts),
-        *(evidence.check.warnings if evidence.check else ()),
+        *dict.fromkeys(text for check in evidence.verifications for text in check.warnings),
         *(evidence.synthesis.warnings if evidence.synthesis else ()),
         *evidence.warnings,
     ]

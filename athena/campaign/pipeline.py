@@ -53,7 +53,7 @@ def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
     if job.goes_to("synth"):
         try:
             evidence.modules = area_by_module(
-                core, rtl, target, job.options.synth, synthesis.usage, stages
+                core, rtl, target, job.options.synth, synthesis, stages
             )
         except RunFailure as error:
             evidence.warnings.append(f"no area by module: {error}")

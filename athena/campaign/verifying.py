@@ -10,7 +10,7 @@ from athena.campaign.evidence import Evidence, now, status_after
 from athena.flow.elaborate import Elaboration
 from athena.flow.runner import StageRunner
 from athena.model.digest import digest_bytes, short_id
-from athena.model.errors import RunFailure
+from athena.model.errors import RunFailure, WrongAnswer
 from athena.model.result import Level, Verification
 from athena.verify.bench import is_vhdl_bench, run_verilog_bench, run_vhdl_bench
 from athena.verify.enclosure import enclose
@@ -32,11 +32,11 @@ def verify(
     if (bench := core.testbench) is None:
         return
     if not is_vhdl_bench(bench):
-        with _recorded(evidence, "testbench", level, stages):
-            run_verilog_bench(core, bench, rtl, make_subject(), target, stages)
+        with _recorded(evidence, "testbench", level, stages) as found:
+            found["warnings"] = run_verilog_bench(core, bench, rtl, make_subject(), target, stages)
     elif level != "netlist":
-        with _recorded(evidence, "testbench", "rtl", stages):
-            run_vhdl_bench(core, bench, stages)
+        with _recorded(evidence, "testbench", "rtl", stages) as found:
+            found["warnings"] = run_vhdl_bench(core, bench, stages)
 
 
 def _drive(
@@ -48,7 +48,7 @@ def _drive(
         subject, ports = enclosure.subject, enclosure.ports
     check = check_hash_core(job.core, subject, ports, rtl.clocks.ports, job.vectors, stages)
     if evidence.check and check.timing != evidence.check.timing:
-        raise RunFailure("it takes other cycle counts than the RTL does.")
+        raise WrongAnswer("it takes other cycle counts than the RTL does.")
     evidence.check = check
     timing = asdict(check.timing)
     return {
@@ -83,6 +83,7 @@ def _recorded(
     else:
         files = {PurePath(file.name).name: digest_bytes(file.text.encode()) for file in job.vectors}
         settings = []
+    netlist = evidence.synthesis.core_netlist.digest if evidence.synthesis else None
     # A simulator's bytes differ between machines, so its build names it and its run does not.
     builds = [run.key for run in runs if not run.name.endswith("simulate")]
     evidence.verifications.append(
@@ -96,6 +97,7 @@ def _recorded(
             target=target if level == "netlist" else None,
             status=status_after(error),
             message=str(error) if error else None,
+            refuted_netlist=netlist if isinstance(error, WrongAnswer) else None,
             files=files,
             tools={name: version for run in runs for name, version in run.tools.items()},
             created_at=now(),

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from athena import verilog_text, vhdl_text
 from athena.design.files import is_file, is_folder, resolve
+from athena.design.synthesized_text import as_synthesized
 from athena.model.core import InputFile, Places
 from athena.model.errors import InputError
 from athena.textfile import decode, read_bytes, read_text
@@ -20,6 +21,7 @@ class Gatherer:
         self._include_dirs = include_dirs
         self._names: dict[Path, str] = {}
         self._prefixes: dict[str, str] = {}
+        self.is_for_synthesis = True  # until the adapter and the bench are read
         self.hdl: dict[str, InputFile] = {}
         self.included: set[str] = set()
         self.data: dict[str, InputFile] = {}
@@ -43,7 +45,10 @@ class Gatherer:
         if name not in self.hdl:
             self.hdl[name] = InputFile(name, b"", path)  # a header may include itself
             text = read_text(path).replace("\u00a0", " ").rstrip() + "\n"
-            if name.endswith(vhdl_text.SUFFIXES):
+            is_vhdl = name.endswith(vhdl_text.SUFFIXES)
+            if self.is_for_synthesis:
+                text = as_synthesized(text, is_vhdl)
+            if is_vhdl:
                 text = vhdl_text.replace_strings(text, lambda s: self._follow(s, path.parent))
                 modules = [entity.name for entity in vhdl_text.entities(text)]
             else:

@@ -24,7 +24,7 @@ EVERY_VARIANT = "all"
 MAX_VARIANTS = 256
 _MERGED_KEYS = (
     *("parameters", "defines", "properties", "operations", "options", "target_options"),
-    *("ports", "tie", "testbench"),
+    *("ports", "tie", "testbench", "architectures"),
 )
 
 

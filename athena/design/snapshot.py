@@ -11,6 +11,7 @@ from pathlib import Path
 from athena import verilog_text, vhdl_text
 from athena.design.files import find_files, find_folders
 from athena.design.gatherer import VERILOG_SUFFIXES, Gatherer
+from athena.design.synthesized_text import refuse_outside_architectures, with_one_architecture
 from athena.locations import shown
 from athena.model.core import Hdl, InputFile, KeyPath, Places
 from athena.model.descriptor import Adapter, Descriptor, Source, Testbench
@@ -29,13 +30,16 @@ def snapshot(descriptor: Descriptor, folder: Path, places: Places) -> Snapshot:
     taker = _Taker(Gatherer(folder, [*include_dirs, folder]), folder, places)
     # The core comes first, so that its files have the same names with and without a bench.
     sources = taker.sources(descriptor.sources, ())
+    _refuse_rivals(sources)
+    sources, notes = with_one_architecture(sources, descriptor.architectures, places)
     taker.data(descriptor.data_files, ())
     defines = {
         name: taker.gatherer.follow_verilog(body, folder)
         for name, body in sorted(descriptor.defines.items())
     }
     core = taker.hdl(descriptor.top, sources, descriptor.parameters, defines)
-    core = replace(core, vhdl_standard=descriptor.vhdl_standard)
+    core = replace(core, vhdl_standard=descriptor.vhdl_standard, notes=tuple(notes))
+    taker.gatherer.is_for_synthesis = False
     adapter, bench = descriptor.adapter, descriptor.testbench
     return Snapshot(
         core,
@@ -87,7 +91,6 @@ class _Taker:
         verilog = [file for file in listed if not (file.is_vhdl or self._is_only_included(file))]
         order = verilog_text.compilation_order([file.text for file in verilog])
         sources = (*(verilog[index] for index in order), *(file for file in listed if file.is_vhdl))
-        _refuse_rivals(sources)
         compiled = {file.name for file in sources}
         includes = tuple(gatherer.hdl[name] for name in sorted(gatherer.included - compiled))
         data = tuple(gatherer.data[name] for name in sorted(gatherer.data))
@@ -104,6 +107,7 @@ class _Taker:
         listed = [f for f in self.sources(stated.sources, (key,)) if f.name not in of_core]
         hdl = self.hdl(self._top_of(stated, listed, key), listed, parameters, dict(core.defines))
         _refuse_rivals([*core.sources, *hdl.sources])
+        refuse_outside_architectures(hdl.sources, core.sources)
         return hdl
 
     def _is_only_included(self, file: InputFile) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from athena import verilog_text
 from athena.flow.clocks import Clocks
-from athena.flow.diagnostics import place_of_attribute
+from athena.flow.diagnostics import place_of_attribute, place_of_text
 from athena.flow.netlist import Bit, Cell, Netlist, pins
 from athena.model.core import Core
 from athena.model.errors import InputError, RunFailure, list_some, suggest
@@ -31,8 +32,9 @@ class Findings:
 
 def check_rtl(core: Core, as_written: Netlist, cleaned: Netlist) -> Findings:
     _check_ports(core, cleaned)
-    _check_outputs_driven(core, as_written)
     live = as_written.cone(bit for port in as_written.ports_of("output") for bit in port.bits)
+    _check_no_empty_module(core, as_written, live)
+    _check_outputs_driven(core, as_written)
     _check_single_drivers(core, as_written, live)
     undriven = latched = None
     if floating := _undriven(as_written, live):
@@ -91,6 +93,23 @@ def _check_ports(core: Core, netlist: Netlist) -> None:
         )
 
 
+def _check_no_empty_module(core: Core, netlist: Netlist, live: set[Bit]) -> None:
+    """One front end keeps an empty module as a cell. The other leaves its outputs undriven."""
+    types = {cell["type"] for cell in netlist.cells}
+    files = [file for file in core.hdl.sources + core.hdl.includes if not file.is_vhdl]
+    empty = [name for file in files for name in verilog_text.empty_modules(file.text)]
+    used = {name for file in files for name in verilog_text.instantiated(file.text, empty)}
+    for name in empty:
+        if any(re.search(rf"(^|\\){re.escape(name)}($|\\)", kind) for kind in types) or (
+            name in used and _undriven(netlist, live)
+        ):
+            place = place_of_text(core, rf"\bmodule\s+{re.escape(name)}\b")
+            raise RunFailure(
+                f"{place or core.places.of('top')}: module '{name}' is empty, and a black box has "
+                "no area. List its real source; for a vendor's primitive, leave this file out."
+            )
+
+
 def _check_outputs_driven(core: Core, netlist: Netlist) -> None:
     for port in netlist.ports_of("output"):
         floating = set(_undriven(netlist, set(port.bits))) | {"x", "z"}
@@ -105,7 +124,7 @@ def _check_outputs_driven(core: Core, netlist: Netlist) -> None:
 
 
 def _check_single_drivers(core: Core, netlist: Netlist, live: set[Bit]) -> None:
-    cells = (cell for cell in netlist.cells if cell["type"] != "$tribuf")
+    cells = (cell for cell in netlist.cells if cell["type"] != "$_TBUF_")
     counts = Counter(bit for cell in cells for bit in pins(cell, "output"))
     counts.update(bit for port in netlist.ports_of("input") for bit in port.bits)
     doubled = [bit for bit, count in counts.items() if count > 1 and bit in live]

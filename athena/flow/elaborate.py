@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from athena import vhdl_text
 from athena.flow.checks import Findings, check_latches_unclocked, check_rtl
 from athena.flow.clocks import Clocks, find_clocks
 from athena.flow.netlist import Netlist, Port, read_netlist
@@ -101,6 +102,12 @@ def _translate_wanted(
 def _check_top(core: Core) -> None:
     files, top = core.hdl.sources + core.hdl.includes, core.hdl.top
     modules = [name for file in files for name in file.modules]
+    for unit in (unit for file in core.hdl.vhdl for unit in vhdl_text.units(file.text)):
+        if unit.kind == "configuration" and unit.name.lower() == top.lower():
+            raise InputError(
+                f"{core.places.of('top')}: '{top}' is a configuration. Name its entity, "
+                f"'{unit.entity}', as top, and choose its parts with 'architectures'."
+            )
     # A macro may supply a module's name, and then only the front end can tell.
     if top not in modules and not any(re.search(r"\bmodule\s+[`\\]", f.text) for f in files):
         raise InputError(

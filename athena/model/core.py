@@ -52,6 +52,7 @@ class Hdl:
     parameters: Mapping[str, bool | int | float | str]
     defines: Mapping[str, str]
     vhdl_standard: str | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def verilog(self) -> tuple[InputFile, ...]:

@@ -155,6 +155,9 @@ class Descriptor(Operation):
         Annotated[Literal["93", "08"], BeforeValidator(_as_year, json_schema_input_type=_Year)]
         | None
     ) = Field(default=None, description="The VHDL revision: 93 or 2008.")
+    architectures: dict[Identifier, Identifier] = Field(
+        default_factory=dict, description="The architecture to build, for an entity with several."
+    )
     include_dirs: Texts = Field(
         default=(), description="Searched for headers, after the including file's own folder."
     )

@@ -24,6 +24,10 @@ class RunFailure(AthenaError):
     """A core failed a check, or a tool failed on it. This is stored as a result."""
 
 
+class WrongAnswer(RunFailure):
+    """A check ran, and the core did not do what it should."""
+
+
 class StageTimeout(RunFailure):
     """A tool passed its time limit."""
 

@@ -45,6 +45,7 @@ class Verification:
     target: str | None = None
     status: Status
     message: str | None = None
+    refuted_netlist: str | None = None  # the hash of a netlist that gave a wrong answer
     vectors_passed: int | None = None
     files: dict[str, str] = field(default_factory=dict)  # name -> SHA-256 of content
     block_bits: int | None = None

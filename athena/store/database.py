@@ -32,9 +32,10 @@ class Store:
             pass
 
     def save(self, result: Result, inputs: Mapping[str, bytes]) -> Result:
-        """Stores a result once. A repeat may add to what is known under its id, never take away."""
+        """Stores a result once. A repeat may add to what is known, but never take a figure away."""
         with self._connector.writing() as connection:
             _save_verifications(connection, result.verifications)
+            result = replace(result, **_withdrawal(connection, result))
             stored = _load(connection, result.id)
             if stored and _strength(stored) > _strength(result):
                 return stored if result.status == "ok" else result
@@ -118,6 +119,27 @@ def _save_verifications(connection: Connection, verifications: Iterable[Verifica
         if status != "ok":
             connection.execute(delete(table).filter_by(id=verification.id))
             connection.execute(insert(table), asdict(verification))
+        if verification.refuted_netlist:
+            of_core = select(schema.results.c.id).filter_by(core_id=verification.core_id)
+            for stored in filter(
+                None, [_load(connection, id) for id in connection.scalars(of_core).all()]
+            ):
+                if changes := _withdrawal(connection, stored):
+                    connection.execute(update(schema.results).filter_by(id=stored.id), changes)
+
+
+def _withdrawal(connection: Connection, result: Result) -> dict[str, Any]:
+    """What a result loses once its netlist has given a wrong answer, before or since."""
+    netlist = result.details.get("netlist")
+    query = select(schema.verifications.c.message).filter_by(
+        core_id=result.core_id, refuted_netlist=netlist
+    )
+    message = connection.scalar(query) if netlist and result.status == "ok" else None
+    if message is None:
+        return {}
+    warnings = list(dict.fromkeys([*result.warnings, message]))
+    reason = "its netlist has given a wrong answer"
+    return {"verified": False, "verified_by": None, "unranked_reason": reason, "warnings": warnings}
 
 
 def _load(connection: Connection, result_id: str) -> Result | None:

@@ -122,6 +122,7 @@ verifications = Table(
     Column("target", Text),
     Column("status", Text, nullable=False),
     Column("message", Text),
+    Column("refuted_netlist", Text),
     Column("vectors_passed", Integer),
     Column("files", JSON, nullable=False),
     Column("block_bits", Integer),

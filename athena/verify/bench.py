@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
+from athena import verilog_text, vhdl_text
 from athena.flow.elaborate import Elaboration
 from athena.flow.runner import StageRunner, explain
 from athena.flow.stage import OwnLimit, Stage
 from athena.flow.vhdl.ghdl import find_entity
 from athena.locations import shown
-from athena.model.core import Core, Hdl
-from athena.model.errors import RunFailure
+from athena.model.core import Core, Hdl, InputFile
+from athena.model.errors import RunFailure, WrongAnswer
 from athena.model.target import Target
 from athena.verify.bench_verdict import BenchWatch
 from athena.verify.bench_vhdl import vhdl_bench_stage
@@ -20,6 +21,7 @@ from athena.verify.verilator import build_simulator
 
 _OPENS_TO_READ = re.compile(r'(?m)^(?:(?!//).)*\$fopen\s*\(\s*"([^"]+)"\s*,\s*"rb?"')
 _MISSING_FILE = re.compile(r'cannot open file "(.*)"')
+_FINISHED = re.compile(r"(?m)Verilog \$finish|^simulation (finished|stopped) @")
 _MEND_PATH = "Point the testbench's 'paths' or 'parameters' at it, or list it in 'data_files'."
 
 
@@ -27,13 +29,13 @@ def is_vhdl_bench(bench: Hdl) -> bool:
     return find_entity(bench.top, bench.vhdl) is not None
 
 
-def run_vhdl_bench(core: Core, bench: Hdl, stages: StageRunner) -> None:
-    _judge(core, vhdl_bench_stage(core, bench, stages), stages)
+def run_vhdl_bench(core: Core, bench: Hdl, stages: StageRunner) -> list[str]:
+    return _judge(core, vhdl_bench_stage(core, bench, stages), stages)
 
 
 def run_verilog_bench(
     core: Core, bench: Hdl, rtl: Elaboration, inner: Subject, target: Target, stages: StageRunner
-) -> None:
+) -> list[str]:
     _check_inputs_exist(core, bench)
     subject = enclose(core, "testbench", bench, rtl, inner, target, stages).subject
     simulator = build_simulator(core, subject, "bench", instance_of(subject), stages)
@@ -45,10 +47,11 @@ def run_verilog_bench(
         files={**subject.data, "simulator": simulator},
         outputs=(),
     )
-    _judge(core, stage, stages)
+    return _judge(core, stage, stages)
 
 
-def _judge(core: Core, stage: Stage, stages: StageRunner) -> None:
+def _judge(core: Core, stage: Stage, stages: StageRunner) -> list[str]:
+    """Raises unless the bench passes. Gives warnings about what its passing is worth."""
     rules = core.descriptor.testbench
     assert rules is not None
     watch = BenchWatch(core, rules)
@@ -58,7 +61,7 @@ def _judge(core: Core, stage: Stage, stages: StageRunner) -> None:
     if missing := _MISSING_FILE.search(run.log):
         raise _not_found(core, missing[1])
     if run.verdict:
-        raise RunFailure(f"{run.verdict} {see}")
+        raise WrongAnswer(f"{run.verdict} {see}")
     lines = watch.lines_that_count(run.log)
     # The watch has let it pass, so this is a bench that ends by stopping the simulator.
     if not run.ok and not (lines and lines[-1].ends_the_run):
@@ -68,6 +71,25 @@ def _judge(core: Core, stage: Stage, stages: StageRunner) -> None:
             f"{core.places.of('testbench', 'pass')}: the testbench ended without printing "
             f"'{rules.pass_pattern}'. {see}"
         )
+    if rules.pass_pattern or _FINISHED.search(run.log):
+        return []
+    if core.testbench and any(map(_can_finish, core.testbench.sources)):
+        raise RunFailure(
+            f"{core.places.of('testbench')}: the testbench came to a standstill, and never reached "
+            f"its finish. If it is meant to end so, give it a 'pass' pattern. {see}"
+        )
+    return ["the testbench has no 'pass' pattern, so it would also pass if it stopped early."]
+
+
+def _can_finish(file: InputFile) -> bool:
+    if file.is_vhdl:
+        return bool(
+            re.search(
+                r"(?i)(^|[;.]|\b(then|begin))\s*(finish|stop)\s*[(;]",
+                vhdl_text.code_only(file.text),
+            )
+        )
+    return "$finish" in verilog_text.code_only(file.text)
 
 
 def _check_inputs_exist(core: Core, bench: Hdl) -> None:

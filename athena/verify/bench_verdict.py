@@ -20,15 +20,21 @@ _FORMS = (
     ),
 )
 _BAD_WORDS = re.compile(
-    r"(?i)(?<![\w/])(fail(s|ed|ures?)?|errors?|mismatch(es|ed)?|fatal|incorrect|wrong|timeout"
-    r"|timed out|not (ok|successful|passed))(?![\w/]|\.\w)"
+    r"(?i)(?<![a-z0-9/])(fail(s|ed|ures?)?|err|errors?|mismatch(es|ed)?|fatal|incorrect|wrong"
+    r"|timeout|timed out|unexpected|(not|n't) (ok|equal|correct|success|pass|match|complete)\w*)"
+    r"(?![a-z0-9/]|\w*\.[a-z])"
 )
 # Counts of nothing. They are kept narrow: "test 0 failed" and "FAIL: 0" are failures.
+_FAULTS = r"(errors|failures|mismatches|(error|failure)\(s\)|mismatch\(es\))"
 _NO_FAULTS = re.compile(
-    r"(?i)\b(0+|no|zero|without)\s+(errors|failures|mismatches)\b|\b(no|without)\s+(error|failure)\b"
-    r"|\b(errors|failures|mismatches|(error|fail|failure) count)\s*[:=]\s*0+(?![\w.'])"
+    rf"(?i)\b(0+|no|zero|without)\s+{_FAULTS}(?!\s*[:=]\s*\d)|\b(no|without)\s+(error|failure)\b"
+    rf"|\b({_FAULTS}( found| detected)?|(err|error|fail|failure)[ _](count|cnt))"
+    r"\s*[:=]\s*0+(?![\w']|\.\d)"
 )
-_NONE_FAILED = re.compile(r"(?i)[,;]\s*(0+\s+(tests\s+)?failed\b|failed\s*[:=]\s*0+(?![\w.']))")
+_PASSED_COUNT = re.compile(r"(?i)\d\s+(\w+\s+)?passed\b|\bpass(ed)?\s*[:=]\s*\d")
+_NONE_FAILED = re.compile(
+    r"(?i)[,;]\s*0+\s+(\w+\s+)?failed\b|\bfail(ed)?\s*[:=]\s*0+(?![\w']|\.\d)"
+)
 _BROKEN_RUN = re.compile(r"stopped .*by --stop-delta|\$readmem file not found|ghdl\S*:error: ")
 # GHDL's remarks on the source, and a line that is shorter than the string that it is read into,
 # after which vendor simulators carry on.
@@ -70,7 +76,9 @@ class BenchWatch:
             if not self._is_failure(line, printed, has_passed):
                 has_passed |= self.announces_success(line)
                 return Reading(is_last=line.ends_the_run)
-            quote = f'"{line.text.strip()[:300] or line.severity}"' + f" at {line.place}" * bool(line.place)
+            quote = f'"{line.text.strip()[:300] or line.severity}"' + f" at {line.place}" * bool(
+                line.place
+            )
             return Reading(verdict=f"the testbench reports {quote}.{self._advice(line)}")
 
         return read
@@ -94,7 +102,12 @@ class BenchWatch:
         return Line(text, place, form["severity"].lower(), form["kind"] not in (None, "report"))
 
     def announces_success(self, line: Line) -> bool:
-        return _matches(self.rules.pass_pattern, line.text)
+        pattern = self.rules.pass_pattern
+        if not pattern or line.severity not in ("error", "failure", "fatal"):
+            return _matches(pattern, line.text)
+        # Such a line is a failure unless it begins with the pattern: BYPASS is not PASS.
+        match = re.search(pattern, line.text[:10_000])
+        return bool(match and not re.search(r"\w", line.text[: match.start()]))
 
     def _is_failure(self, line: Line, printed: str, has_passed: bool) -> bool:
         rules = self.rules
@@ -125,6 +138,6 @@ def _matches(pattern: str | None, text: str) -> bool:
 
 
 def has_bad_words(text: str) -> bool:
-    if re.search(r"(?i)\bpassed\b", text):
+    if _PASSED_COUNT.search(text):
         text = _NONE_FAILED.sub(" ", text)
     return bool(_BAD_WORDS.search(_NO_FAULTS.sub(" ", text)))

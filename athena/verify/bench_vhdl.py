@@ -34,9 +34,9 @@ def vhdl_bench_stage(core: Core, bench: Hdl, stages: StageRunner) -> Stage:
         bench.parameters,
         key,
     )
-    core_flags = ghdl.with_generics(
+    files, core_flags = ghdl.with_generics(
         core, files, core.hdl.top, core.hdl.parameters, ("parameters",)
-    )[1]
+    )
     libraries = {name: file.library for file in files for name in map(str.lower, file.modules)}
     data = {file.name: file.content for file in bench.data}
 

@@ -70,7 +70,7 @@ def enclose(
         if rtl.vhdl_top.module not in theirs:
             raise other_parameters(core, key, [f"{k}={v}" for k, v in settings[0].items()])
     else:
-        _compare_parameters(core, key, instances, source, stages)
+        _compare_parameters(core, key, modules, source, stages)
 
     if inner.top == MODULE:
         # The user's Verilog may still need the core's packages and macros.
@@ -97,21 +97,23 @@ def other_parameters(core: Core, key: str, theirs: list[str]) -> RunFailure:
 
 
 def _compare_parameters(
-    core: Core, key: str, instances: list[Module], source: Subject, stages: StageRunner
+    core: Core, key: str, simulated: list[Module], source: Subject, stages: StageRunner
 ) -> None:
-    if not instances[0].parameters:
+    """Every module counts, since a defparam reaches below the top."""
+    if not any(module.parameters for module in simulated):
         return
-    built = next(m for m in outline(core, source, stages)[0] if m.name == source.top).parameters
-    differences = [
-        [
-            f"{name}={_shown(value)}"
-            for name, value in instance.parameters.items()
-            if _shown(value) != _shown(built[name])
+    for built in outline(core, source, stages)[0]:
+        differences = [
+            [
+                f"{name}={_shown(value)}" + f" in '{built.name}'" * (built.name != source.top)
+                for name, value in module.parameters.items()
+                if _shown(value) != _shown(built.parameters.get(name, value))
+            ]
+            for module in simulated
+            if module.name == built.name
         ]
-        for instance in instances
-    ]
-    if all(differences):
-        raise other_parameters(core, key, differences[0])
+        if differences and all(differences):
+            raise other_parameters(core, key, differences[0])
 
 
 def _shown(value: str) -> str:
@@ -120,7 +122,7 @@ def _shown(value: str) -> str:
 
 def _around(inner: Subject, outer: Hdl) -> Subject:
     # A bench's checks often stand under `ifndef SYNTHESIS.
-    reset = b"`undef SYNTHESIS\n`undef YOSYS\n`default_nettype wire\n"
+    reset = b"`undef SYNTHESIS\n`undef YOSYS\n`define VERILATOR 1\n`default_nettype wire\n"
     own = {file.name: file.content for file in outer.sources}
     return replace(
         inner,

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from athena.model.errors import RunFailure
+from athena.model.errors import WrongAnswer
 from athena.verify.hash_bus import HashBus
 from athena.verify.hash_plan import Message
 
@@ -52,8 +52,8 @@ def check_trace(trace: str, messages: Sequence[Message], bus: HashBus) -> list[A
             cause = _FAULTS[kind]
     waiting = sorted((queue[0] for queue in in_flight.values() if queue), key=lambda m: m[1])
     if waiting:
-        raise RunFailure(f"{cause}, at {waiting[0][0].describe()}.")
-    raise RunFailure(f"{cause}, after {answers[-1].message.describe() if answers else 'reset'}.")
+        raise WrongAnswer(f"{cause}, at {waiting[0][0].describe()}.")
+    raise WrongAnswer(f"{cause}, after {answers[-1].message.describe() if answers else 'reset'}.")
 
 
 def _check_digest(message: Message, received: bytes, bus: HashBus) -> None:
@@ -64,7 +64,7 @@ def _check_digest(message: Message, received: bytes, bus: HashBus) -> None:
     if 0 < spare < bus.width("out_data") // 8:  # the last word is not full
         received = received[:-spare]
     if received != expected:
-        raise RunFailure(
+        raise WrongAnswer(
             f"{message.vector.place}: wrong digest for vector '{message.vector.name}', "
             f"{message.pace.value}: expected {expected.hex()}, got {received.hex()[:256]}."
         )

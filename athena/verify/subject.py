@@ -11,6 +11,8 @@ from athena.flow.templates import render_bytes
 from athena.model.target import Target
 from athena.toolchain.tools import find_tool
 
+_NO_SIMULATOR = b"`undef VERILATOR\n`undef VERILATOR_TIMING\n`undef verilator\n`undef verilator3\n"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Subject:
@@ -30,7 +32,7 @@ class Subject:
 def source_subject(rtl: Elaboration) -> Subject:
     """The Verilog that Yosys read. It lacks the models of any primitives."""
     hdl = rtl.reader.hdl
-    defines = {"athena_defines.v": render_bytes("elaborate/defines.v.j2", hdl=hdl)}
+    defines = {"athena_defines.v": _NO_SIMULATOR + render_bytes("elaborate/defines.v.j2", hdl=hdl)}
     return Subject(
         noun="translated VHDL" if rtl.is_translated else "RTL",
         top=hdl.top,

@@ -11,6 +11,7 @@ from typing import Any
 
 from athena.flow.elaborate import Elaboration
 from athena.flow.fpga.area import count_usage
+from athena.flow.fpga.synthesis import Synthesis
 from athena.flow.netlist import MODULE, Netlist
 from athena.flow.runner import StageRunner
 from athena.flow.stage import Stage
@@ -28,19 +29,27 @@ def area_by_module(
     rtl: Elaboration,
     target: Target,
     options: SynthOptions,
-    flat: Usage,
+    flat: Synthesis,
     stages: StageRunner,
 ) -> list[dict[str, Any]]:
     """A row for each module, largest first, summed over its instances and without its children."""
     names = [name for file in core.hdl.sources + core.hdl.includes for name in file.modules]
     if len(names) <= 1:
-        return [{"module": core.hdl.top, "instances": 1, **{str(k): v for k, v in flat.items()}}]
+        return [
+            {"module": core.hdl.top, "instances": 1, **{str(k): v for k, v in flat.usage.items()}}
+        ]
     stage = Stage(
         name="modules",
         title="area by module",
         script="yosys -s script.ys",
         tools={"yosys": find_tool("yosys")},
-        files=rtl.reader.files(TEMPLATES[0], keeps_modules=True, target=target, options=options),
+        files=rtl.reader.files(
+            TEMPLATES[0],
+            keeps_modules=True,
+            target=target,
+            options=options,
+            drops_initial_values=flat.drops_initial_values,
+        ),
         outputs=("modules.json",),
         lasting_failure="ERROR:",
     )

@@ -1,13 +1,14 @@
 """Synthesizes a core alone, counts its area, and joins it to its harness."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from athena.flow.elaborate import Elaboration
 from athena.flow.fpga.area import count_usage, weigh
 from athena.flow.fpga.harness import Harness, plan_harness
 from athena.flow.netlist import Cell, Netlist, pins, read_netlist
-from athena.flow.runner import StageRunner
+from athena.flow.runner import StageRunner, explain
 from athena.flow.stage import Artifact, Stage
 from athena.flow.templates import render_bytes
 from athena.locations import shown
@@ -22,6 +23,11 @@ _GENERATED = {
     "core_stub.v": "fpga/core_stub.v.j2",
 }
 TEMPLATES = list(_GENERATED.values())
+_CANNOT_START_SO = "unsupported initial value and async reset value combination"
+_START_WARNING = (
+    "a register of this family cannot start at another value than that of its asynchronous reset, "
+    "so such registers lost their initial values."
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Synthesis:
     harness_usage: Usage
     cell_counts: dict[str, int]
     warnings: tuple[str, ...]
+    drops_initial_values: bool
     keeps_latches: bool
 
 
@@ -41,17 +48,11 @@ def synthesize(
 ) -> Synthesis:
     harness = plan_harness(rtl.built_ports, rtl.clocks)
     variables = {"target": target, "options": options, "harness": harness, "ports": rtl.built_ports}
-    generated = {name: render_bytes(template, **variables) for name, template in _GENERATED.items()}
-    run = stages.run(
-        Stage(
-            name="synth",
-            title="synthesis",
-            script="yosys -s synth.ys",
-            tools={"yosys": find_tool("yosys")},
-            files={"core.il": rtl.rtlil, **generated},
-            outputs=("core.json", "top.json", "harness_stat.json"),
-        )
-    )
+    run = stages.attempt(_stage(rtl, variables | {"drops_initial_values": False}))
+    if drops_initial_values := not run.ok and _CANNOT_START_SO in run.log:
+        run = stages.attempt(_stage(rtl, variables | {"drops_initial_values": True}))
+    if not run.ok:
+        raise RunFailure(f"synthesis failed: {explain(run)}")
     if "Driver-driver conflict" in run.log:
         raise RunFailure(
             "Yosys gave one net two drivers and settled it with a constant, so the netlist is not "
@@ -69,8 +70,22 @@ def synthesize(
         # The rest are pads, clock buffers and the core's black box.
         harness_usage=weigh({t: n for t, n in harness_cells.items() if target.usage_of(t)}, target),
         cell_counts=dict(sorted(netlist.cell_counts().items())),
-        warnings=_check_outputs_survive(rtl, netlist),
+        warnings=_check_outputs_survive(rtl, netlist) + (_START_WARNING,) * drops_initial_values,
+        drops_initial_values=drops_initial_values,
         keeps_latches=_keeps_latches(rtl, netlist),
+    )
+
+
+def _stage(rtl: Elaboration, variables: Mapping[str, object]) -> Stage:
+    generated = {name: render_bytes(template, **variables) for name, template in _GENERATED.items()}
+    return Stage(
+        name="synth",
+        title="synthesis",
+        script="yosys -s synth.ys",
+        tools={"yosys": find_tool("yosys")},
+        files={"core.il": rtl.rtlil, **generated},
+        outputs=("core.json", "top.json", "harness_stat.json"),
+        lasting_failure=_CANNOT_START_SO,
     )
 
 
@@ -93,7 +108,7 @@ def _check_no_loop(netlist: Netlist, target: Target) -> None:
         names = list_some(dict.fromkeys(f"'{netlist.name_of(bit)}'" for bit in loop))
         raise RunFailure(
             f"a combinational loop runs through {names}, so the core has no frequency. "
-            "Break the loop with a register."
+            "Break it with a register, or assign the signal in every branch."
         )
 
 

@@ -87,7 +87,10 @@ def with_generics(
             raise InputError(f"{place}: '{entity.name}' has no generic '{name}'. {mend}")
         kind = generic.type.lower()
         if kind not in ("real", "time", "delay_length"):
-            flags.append(f"-g{name}={_as_override(value, kind)}")
+            override = _as_override(value, kind)
+            if re.search("vector|signed", kind):
+                override = _as_vector(override, kind, f"{place}: '{name}'")
+            flags.append(f"-g{name}={override}")
         elif number := _NUMBER_WITH_UNIT.fullmatch(str(value).lower()):
             # GHDL cannot override these types, so the value becomes the default.
             literal = f"{float(number[1]):.17e} {number[2] or ''}"
@@ -112,6 +115,18 @@ def _as_override(value: bool | int | float | str, kind: str) -> str:
     if literal := _VERILOG_LITERAL.fullmatch(text):
         return f"{int(literal[3], 2 if literal[2] in 'bB' else 16):0{literal[1]}b}"
     return text.strip('"')
+
+
+def _as_vector(text: str, kind: str, subject: str) -> str:
+    ends = re.search(r"\(\s*(\d+)\s+(?:down)?to\s+(\d+)\s*\)", kind)
+    width = abs(int(ends[1]) - int(ends[2])) + 1 if ends else None
+    if re.fullmatch("[01UXZWLH-]+", text.upper()):
+        if width in (None, len(text)):
+            return text.upper()
+    elif width and text.isdecimal() and int(text) < 2**width:
+        return f"{int(text):0{width}b}"
+    size = f" of {width} bits" if width else ""
+    raise InputError(f'{subject} is a vector{size}. Give each bit, as in "0011" or 4\'h3.')
 
 
 def _with_default(text: str, entity: str, generic: str, literal: str) -> str:
@@ -155,6 +170,10 @@ def _failure(core: Core, run: StageRun) -> InputError | RunFailure:
         mend = f" List its files in 'sources' as {{file: FILE, library: {library[1]}}}."
     elif re.search(r"unit .* not found in library", text):
         mend = " Add its file to 'sources'. A Verilog module needs a component declaration."
+    elif "cannot be at the top of a design" in text:
+        mend = " Each generic needs a value in 'parameters', and each port a fixed range."
+    elif "unhandled" in text:
+        mend = " GHDL cannot synthesize this; write it in another way."
     elif re.search(r"generic .*(default|no value|override)|override for", text):
         mend = " Give it a valid value in 'parameters'."
     return InputError(f"{place or core.places.of('sources')}: {text}.{mend}")

@@ -10,8 +10,9 @@ from athena.flow.runner import StageRunner
 from athena.flow.stage import Stage
 from athena.flow.templates import render
 from athena.flow.vhdl import ghdl
+from athena.flow.vhdl.mends import KeepsSign, mend
+from athena.flow.vhdl.names import fit_in, port_widths
 from athena.flow.vhdl.primitives import read_primitives, vendor_packages
-from athena.flow.vhdl.repair import port_widths, repair
 from athena.model.core import Core, KeyPath
 from athena.model.digest import short_id
 from athena.model.target import Target
@@ -60,7 +61,7 @@ def translate(
             ),
             tools={"ghdl": find_tool("ghdl")},
             files=setup.contents | {file.name: file.content for file in hdl.data},
-            outputs=("translated.v",),
+            outputs=("translated.v", "signed.txt"),
             lasting_failure=ghdl.LASTING_FAILURE,
         )
 
@@ -69,8 +70,24 @@ def translate(
     run, setup = ghdl.run_ghdl(core, files, standards, stage_for, stages)
     written = run.read("translated.v")
     prefix = f"vhdl_{short_id(written)[:8]}_"
-    verilog = repair(written, prefix, lambda module: _spelling(module, core, target, stages))
+    keeps_sign = _signed_resizes(run.read("signed.txt"), setup)
+    modules = [mend(module, keeps_sign) for module in re.split(r"(?m)^(?=module )", written)]
+    verilog = fit_in(modules, prefix, lambda module: _spelling(module, core, target, stages))
     return Translation(prefix + name, verilog, setup.standard)
+
+
+def _signed_resizes(signed_truncations: str, setup: ghdl.Setup) -> KeepsSign:
+    nets = {f"n{number}" for number in re.findall(r"%(\d+):\S+ := \$strunc", signed_truncations)}
+    lines = {file.name: file.text.split("\n") for file in setup.files} if nets else {}
+
+    def keeps_sign(net: str, file: str, line: int, column: int) -> bool:
+        # to_signed and its kin give the same cell, and do cut the sign off.
+        if net not in nets or file not in lines:
+            return False
+        code = lines[file][line - 1].encode().decode("latin-1").expandtabs()[column - 1 :]
+        return bool(re.match(r"(?i)(\w+\.)*resize\b", code))
+
+    return keeps_sign
 
 
 def _spelling(module: str, core: Core, target: Target, stages: StageRunner) -> Mapping[str, str]:

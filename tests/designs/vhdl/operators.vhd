@@ -8,7 +8,7 @@ entity operators is
     a, b : in signed(7 downto 0);
     n : in natural range 0 to 7;
     modulo, remainder, quotient, absolute, shifted, larger : out signed(7 downto 0);
-    rotated, inserted, element : out signed(7 downto 0);
+    rotated, inserted, element, narrowed, overturned : out signed(7 downto 0);
     pair : out signed(1 downto 0));
 end entity;
 
@@ -26,6 +26,8 @@ begin
   shifted <= shift_right(a, n);
   larger <= maximum(a, b);
   rotated <= signed(rotate_left(unsigned(a), n));
+  narrowed <= resize(a * b, 8);
+  overturned <= signed(rotate_right(unsigned(a), to_integer(unsigned(b(3 downto 0)))));
   pair <= a(2 * half + 1 downto 2 * half);
   logic <= ((a, b), (not a, not b), (a xor b, a and b), (a or b, x"5a"));
   element <= logic(half)(n mod 2);

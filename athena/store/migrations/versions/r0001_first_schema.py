@@ -88,6 +88,7 @@ def upgrade() -> None:
         sa.Column("target", sa.Text()),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("message", sa.Text()),
+        sa.Column("refuted_netlist", sa.Text()),
         sa.Column("vectors_passed", sa.Integer()),
         sa.Column("files", sa.JSON(), nullable=False),
         sa.Column("block_bits", sa.Integer()),

@@ -1,15 +1,11 @@
-"""Mends the Verilog that GHDL writes, and ties each statement to its line of VHDL.
-
-GHDL prints each cell of its netlist from a fixed pattern. A few of the patterns are wrong, some
-silently, so those are found by their shape and written anew.
-"""
+"""Fits GHDL's Verilog in beside the user's: its names, and the VHDL line of each statement."""
 
 import re
 from collections.abc import Callable, Mapping
 
-from athena.flow.vhdl.cases import NET, with_plain_cases
+from athena.flow.vhdl.cases import NET
+from athena.flow.vhdl.mends import LOCATION
 
-_LOCATION = re.compile(r"  /\*# (\S+):(\d+):\d+ \*/\n")
 _MODULE = re.compile(rf"(?m)^module ({NET})")
 _INSTANCE = re.compile(
     rf"(?ms)^  (?!always|assign|initial)({NET})( #\(\n.*?\)\)\n   )?( {NET} \(\n.*?\);)$"
@@ -30,37 +26,18 @@ _RESERVED = re.compile(
     rf"\"[^\"\n]*\"|\\\S+|/\*.*|\$\w+|\b({'|'.join(_SYSTEMVERILOG_WORDS.split())})\b"
 )
 
-_MENDS = (
-    # A latch is written as a process on its enable, which synthesis would take for a wire.
-    (rf"  always @\(({NET})\)\n    ({NET}) <= (.*);", r"  always @* if (\1) \2 <= \3;"),
-    # Both signed remainders are written as unsigned ones. `mod` takes the divisor's sign.
-    (rf"= ({NET}) % ({NET}); // srem", r"= $signed(\1) % $signed(\2);"),
-    (
-        rf"= ({NET}) % ({NET}); // smod",
-        r"= $signed(\1) % $signed(\2) + ($signed(\1) % $signed(\2) != 0 && "
-        r"($signed(\1) < 0) != ($signed(\2) < 0) ? $signed(\2) : 1'sb0);",
-    ),
-    # The net u1.y would clash with the port y of u1, once the hierarchy is flattened.
-    (r"(\\[^\s.\"]+)\.(?=[^\s\"]* )", r"\1:"),
-    (rf"  ({NET}) <= (.*); // addidx *", r"  assign \1 = \2;"),
-    # What nothing drives is given a constant, which would hide it from the checks.
-    (rf"  assign {NET} = \d+'bX; // \(signal\)\n", ""),
-    (rf"  localparam ((?:\[\S+\] )?{NET}) = \d+'bZ;", r"  wire \1;"),
-)
-_ROTATION = re.compile(
-    rf"  ({NET}) <= std_logic_vector \(rotate_left \(\$unsigned\(({NET})\), "
-    rf"to_integer \(\$unsigned\(({NET})\)\)\)\);"
-)
+_SIGNAL = re.compile(rf"{LOCATION}  (?:assign|always @\*) (?P<name>{NET}) = ")
+_DECLARATION = re.compile(rf"(?m)^  (?:wire|reg) (?:\[\S+\] )?({NET});")
+_NOWHERE = '`line 1 "vhdl" 0\n'
 
 Spelling = Callable[[str], Mapping[str, str]]
 
 
-def repair(verilog: str, prefix: str, spelling_of: Spelling) -> str:
+def fit_in(modules: list[str], prefix: str, spelling_of: Spelling) -> str:
     """`spelling_of` gives, for a module from outside the VHDL, its names by their lower case."""
-    for wrong, right in _MENDS:
-        verilog = re.sub(wrong, right, verilog)
-    modules = re.split(r"(?m)^(?=module )", verilog)
-    verilog = "".join(with_plain_cases(_with_rotations(module)) for module in modules)
+    verilog = "".join(map(_with_declarations_marked, modules))
+    # The net u1.y would clash with the port y of u1, once the hierarchy is flattened.
+    verilog = re.sub(r'(\\[^\s."]+)\.(?=[^\s"]* )', r"\1:", verilog)
     own = set(_MODULE.findall(verilog))
 
     def mend_instance(instance: re.Match[str]) -> str:
@@ -95,23 +72,18 @@ def _plain(name: str) -> str:
     return name.strip().removeprefix("\\")
 
 
-def _with_rotations(module: str) -> str:
-    """A rotation is written in VHDL."""
+def _mark(located: re.Match[str]) -> str:
+    return f'`line {located["line"]} "{located["file"]}" 0\n'
 
-    def rotate(cell: re.Match[str]) -> str:
-        result, value, by = cell.groups()
-        declared = re.search(rf"wire \[(\d+):0\] {re.escape(result)};", module)
-        width = int(declared[1]) + 1 if declared else 1
-        return f"  assign {result} = {{{value}, {value}}} << {by} % {width} >> {width};"
 
-    return _ROTATION.sub(rotate, module)
+def _with_declarations_marked(module: str) -> str:
+    marks = {signal["name"]: _mark(signal) for signal in _SIGNAL.finditer(module)}
+    return _DECLARATION.sub(lambda wire: marks.get(wire[1], _NOWHERE) + wire[0], module)
 
 
 def _with_line_marks(verilog: str) -> str:
     def mark(statements: re.Match[str]) -> str:
-        file, line = statements[1], statements[2]
-        return f'`line {line} "{file}" 0\n' + statements[3].replace("\n", " ") + "\n"
+        return _mark(statements) + statements["code"].replace("\n", " ") + "\n"
 
-    located = rf"(?s){_LOCATION.pattern}(.*?)(?=  /\*# |endmodule)"
-    # Declarations have no place of their own, and must not inherit one.
-    return re.sub(located, mark, verilog).replace("endmodule\n", 'endmodule\n`line 1 "vhdl" 0\n')
+    located = rf"(?s){LOCATION}(?P<code>.*?)(?=  /\*# |endmodule)"
+    return re.sub(located, mark, verilog).replace("endmodule\n", f"endmodule\n{_NOWHERE}")
