@@ -82,3 +82,15 @@ def test_an_option_that_a_family_ignores_does_not_make_a_new_result(project):
     (plain,) = athena.run(design, stage="synth")
     (spread,) = athena.run(design, stage="synth", set={"options.pnr.density": 0.5})
     assert plain.id == spread.id
+
+
+@pytest.mark.parametrize("family", ["ice40", "ecp5", "gowin"])
+def test_the_critical_path_is_told_in_the_designers_names(project, family):
+    text = """module core(input clk, input [23:0] a, output reg [23:0] q);
+      reg [23:0] near, far;
+      always @(posedge clk) {near, far, q} <= {a, near + (near >> 3), ~far};
+    endmodule"""
+    (result,) = athena.run(project.module(text), target=family)
+    signals = result.details["critical_signals"]
+    assert (signals[0], signals[-1]) == ("near", "far")
+    assert "near -> " in project.athena("show", result.id).stdout

@@ -9,6 +9,7 @@ from athena.campaign import figures
 from athena.campaign.evidence import Evidence, now, status_after
 from athena.campaign.provenance import result_id
 from athena.flow.cache import link_or_copy
+from athena.flow.fpga.critical_path import signals_along
 from athena.model.result import Result, Verification
 from athena.toolchain.locks import locked
 
@@ -95,6 +96,7 @@ def _details(evidence: Evidence) -> dict[str, Any]:
     target, synthesis, layout = evidence.job.choice.target, evidence.synthesis, evidence.layout
     rtl = evidence.rtl
     is_timed = layout is not None and figures.routed_frequency_mhz(evidence) is not None
+    path = layout.report.critical_path if layout and is_timed else None
     return {
         "area_note": target.area_note,
         "timing_note": target.timing_note,
@@ -105,7 +107,10 @@ def _details(evidence: Evidence) -> dict[str, Any]:
         "modules": evidence.modules,
         "harness": synthesis.harness_usage if synthesis else None,
         "packed_cells": layout.report.packed_cells if layout else None,
-        "critical_path": layout.report.critical_path if layout and is_timed else None,
+        "critical_path": path and [_shortened(step) for step in path],
+        "critical_signals": signals_along(path, evidence.job.core, synthesis.netlist, rtl.netlist)
+        if path and synthesis and rtl
+        else None,
         "devices_passed_over": list(layout.passed_over) if layout else [],
         "stages": [
             {
@@ -118,6 +123,11 @@ def _details(evidence: Evidence) -> dict[str, Any]:
             for run in evidence.runs
         ],
     }
+
+
+def _shortened(step: dict[str, Any]) -> dict[str, Any]:
+    """Yosys's names can run to thousands of characters."""
+    return {key: value[:200] if isinstance(value, str) else value for key, value in step.items()}
 
 
 def _link_run_folder(evidence: Evidence, work: Path, identity: str) -> Path:

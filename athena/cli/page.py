@@ -78,7 +78,7 @@ def print_result(rows: list[Row]) -> None:
         print_table(_MODULES, modules)
     if path := details.get("critical_path"):
         _heading("Critical path")
-        print_pairs(_summary_of_path(path))
+        print_pairs(_summary_of_path(path, details.get("critical_signals") or []))
     if details.get("stages"):
         _heading("Stages")
         print_table(_STAGES, details["stages"])
@@ -152,9 +152,8 @@ def _leaves(mapping: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _summary_of_path(path: list[Row]) -> Iterator[tuple[str, str]]:
-    yield "from", path[0]["cell"]
-    yield "to", path[-1]["cell"]
+def _summary_of_path(path: list[Row], signals: list[str]) -> Iterator[tuple[str, str]]:
+    yield "signals", " -> ".join(signals)
     for kind in dict.fromkeys(segment["kind"] for segment in path):
         delays = [segment["delay_ns"] for segment in path if segment["kind"] == kind]
         yield kind, f"{sum(delays):.2f} ns" + (f" in {len(delays)} steps" * (len(delays) > 1))

@@ -21,7 +21,7 @@ _VERILOG_HIDDEN = re.compile(
 )
 # GHDL would take this flip-flop for a latch.
 _WAIT_FOR_LEVEL = re.compile(
-    r"(?i)(\bwait[ \t]+until[ \t]*\(?[ \t]*)((\w+)[ \t]*=[ \t]*'[01]')(?=[ \t]*(\)?[ \t]*;|and\b))"
+    r"(?i)(\bwait[ \t]+until[ \t]*\(?[ \t]*)((\w+)[ \t]*=[ \t]*'[01]')(?=[ \t]*\)?[ \t]*;)"
 )
 
 

@@ -24,11 +24,15 @@ _MAX_LANGUAGE_CHANGES = 16  # from the top down; more than that is recursion wit
 @dataclass(frozen=True)
 class Elaboration:
     rtlil: Artifact
-    ports: dict[str, Port]
+    netlist: Netlist
     clocks: Clocks
     findings: Findings
     reader: Reader
     vhdl_top: Translation | None
+
+    @property
+    def ports(self) -> dict[str, Port]:
+        return self.netlist.ports
 
     @property
     def built_ports(self) -> dict[str, Port]:
@@ -64,7 +68,7 @@ def elaborate(core: Core, target: Target, stages: StageRunner) -> Elaboration:
     findings = check_rtl(core, as_written, netlist)
     clocks = find_clocks(core, netlist)
     check_latches_unclocked(core, netlist, clocks)
-    return Elaboration(run.artifact("core.il"), netlist.ports, clocks, findings, reader, vhdl_top)
+    return Elaboration(run.artifact("core.il"), netlist, clocks, findings, reader, vhdl_top)
 
 
 def _as_verilog(core: Core, top: Translation | None, to_entities: dict[str, Bridge]) -> Reader:

@@ -1,6 +1,7 @@
 """A flat module from Yosys's JSON, and the questions that are asked of it."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ class Netlist:
             for name, port in module["ports"].items()
         }
         self.cells: list[Cell] = [c for c in module["cells"].values() if c["type"] != "$scopeinfo"]
+        self.named_cells: dict[str, Cell] = module["cells"]
         self._nets: dict[str, Any] = module["netnames"]
 
     def ports_of(self, direction: str) -> list[Port]:
@@ -46,6 +48,26 @@ class Netlist:
     def name_of(self, bit: Bit) -> str:
         """The name that the designer is most likely to know a net by."""
         return self._best_names.get(bit, "an unnamed net")
+
+    @cached_property
+    def net_names(self) -> frozenset[str]:
+        return frozenset(name for name, net in self._nets.items() if not net["hide_name"])
+
+    def names_within(self, other: "Netlist") -> dict[Bit, str]:
+        """The best name of each net, among those that another netlist has too."""
+        return self._best_among(name for name in self._nets if name in other.net_names)
+
+    def bit_called(self, name: str) -> Bit | None:
+        """The net that nextpnr calls `name` or `name[index]`."""
+        name = re.sub(r"(\[\d+\])\1$", r"\1", name)  # a bit that was split off gets its index twice
+        if name in self._nets:
+            return next(iter(self._nets[name]["bits"]), None)
+        vector, _, index = name.removesuffix("]").rpartition("[")
+        if vector not in self._nets or not index.isdecimal():
+            return None
+        net = self._nets[vector]
+        bits = net["bits"][:: -1 if net.get("upto") else 1]
+        return dict(enumerate(bits, net.get("offset", 0))).get(int(index))
 
     def source_of_name(self, name: str) -> str:
         """Where the net is declared, in the form of Yosys's `src` attribute."""
@@ -79,8 +101,10 @@ class Netlist:
 
     @cached_property
     def _best_names(self) -> dict[Bit, str]:
-        visible = (name for name, net in self._nets.items() if not net["hide_name"])
-        worst_first = sorted(visible, key=lambda name: (name.count("."), len(name)), reverse=True)
+        return self._best_among(self.net_names)
+
+    def _best_among(self, names: Iterable[str]) -> dict[Bit, str]:
+        worst_first = sorted(names, key=lambda n: (n.count("."), len(n), n), reverse=True)
         return {bit: name for name in worst_first for bit in self._nets[name]["bits"]}
 
 

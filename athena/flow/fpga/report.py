@@ -41,6 +41,6 @@ def _segment(segment: dict[str, Any]) -> dict[str, Any]:
     return {
         "kind": segment["type"],
         "delay_ns": round(segment["delay"], 3),
-        "cell": segment["to"]["cell"][:200],
-        "net": segment.get("net", "")[:200] or None,
+        "cell": segment["to"]["cell"],
+        "net": segment.get("net") or None,
     }

@@ -32,6 +32,7 @@ _START_WARNING = (
 
 @dataclass(frozen=True)
 class Synthesis:
+    netlist: Netlist
     core_netlist: Artifact
     harnessed_netlist: Artifact
     harness: Harness
@@ -63,6 +64,7 @@ def synthesize(
     _check_no_loop(netlist, target)
     harness_cells = json.loads(run.read("harness_stat.json"))["design"]["num_cells_by_type"]
     return Synthesis(
+        netlist=netlist,
         core_netlist=run.artifact("core.json"),
         harnessed_netlist=run.artifact("top.json"),
         harness=harness,
