@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Commands import what they need only when they run."""
 
+import gc
 import os
 import signal
 import sys
@@ -42,6 +43,8 @@ for command in (
 
 
 def main() -> None:
+    # Imports and netlists make millions of objects that live on, and each collection walks them.
+    gc.set_threshold(1_000_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -61,4 +64,5 @@ def main() -> None:
     except OSError as error:
         click.echo(f"{error.filename or 'athena'}: {error.strerror or error}.", err=True)
         status = 1
+    gc.freeze()  # nor need they be walked on the way out
     sys.exit(status)

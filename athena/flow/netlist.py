@@ -92,7 +92,8 @@ class Netlist:
 
     def find_loop(self, combinational: Iterable[Cell]) -> list[Bit]:
         """The nets of one loop through these cells, or none."""
-        graph = {bit: list(pins(c, "input")) for c in combinational for bit in pins(c, "output")}
+        cells = {bit: cell for cell in combinational for bit in pins(cell, "output")}
+        graph = {bit: [b for b in pins(cell, "input") if b in cells] for bit, cell in cells.items()}
         try:
             TopologicalSorter(graph).prepare()
         except CycleError as error:

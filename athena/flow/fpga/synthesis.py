@@ -106,7 +106,11 @@ def _check_no_loop(netlist: Netlist, target: Target) -> None:
         is_clocked = any("CK" in pin or "CLK" in pin for pin in cell["connections"])
         return resources <= {"luts"} and not is_clocked and len(list(pins(cell, "output"))) == 1
 
-    if loop := netlist.find_loop(filter(is_plain_logic, netlist.cells)):
+    alike: dict[tuple[str, ...], list[Cell]] = {}
+    for cell in netlist.cells:
+        alike.setdefault((cell["type"], *cell["connections"]), []).append(cell)
+    plain = (cell for cells in alike.values() if is_plain_logic(cells[0]) for cell in cells)
+    if loop := netlist.find_loop(plain):
         names = list_some(dict.fromkeys(f"'{netlist.name_of(bit)}'" for bit in loop))
         raise RunFailure(
             f"a combinational loop runs through {names}, so the core has no frequency. "
