@@ -17,7 +17,7 @@ variants:
     cycles_per_block: 12
     properties: {bus_bits: 136, architecture: unrolled}
 # Keccak is limited by wires, not by LUTs. It routes once it is spread thinly over a large die,
-# which nextpnr can do on Gowin, and cannot on ECP5 or Nexus.
+# which nextpnr can do on Gowin, and cannot on ECP5 or Nexus. It also routes on xc7.
 targets: [gowin:GW2A-18]
 options:
   pnr: {density: 0.4}
