@@ -1,4 +1,4 @@
-"""The pinned GHDL: version 6, whose Verilog can be trusted, with the Synopsys packages added."""
+"""The pinned GHDL: version 6, with the Synopsys packages added."""
 
 import shutil
 import threading
