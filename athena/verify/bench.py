@@ -57,12 +57,13 @@ def _judge(core: Core, stage: Stage, stages: StageRunner) -> list[str]:
     watch = BenchWatch(core, rules)
     advice = "A bench that never ends has failed. If it needs longer, raise its 'timeout'."
     run = stages.attempt(replace(stage, watch=watch, own_limit=OwnLimit(rules.timeout, advice)))
+    log = run.log
     see = f"See {shown(run.folder / 'log')}"
-    if missing := _MISSING_FILE.search(run.log):
+    if missing := _MISSING_FILE.search(log):
         raise _not_found(core, missing[1])
     if run.verdict:
         raise WrongAnswer(f"{run.verdict} {see}")
-    lines = watch.lines_that_count(run.log)
+    lines = watch.lines_that_count(log)
     # The watch has let it pass, so this is a bench that ends by stopping the simulator.
     if not run.ok and not (lines and lines[-1].ends_the_run):
         raise RunFailure(f"the testbench failed: {explain(run)}")
@@ -71,7 +72,7 @@ def _judge(core: Core, stage: Stage, stages: StageRunner) -> list[str]:
             f"{core.places.of('testbench', 'pass')}: the testbench ended without printing "
             f"'{rules.pass_pattern}'. {see}"
         )
-    if rules.pass_pattern or _FINISHED.search(run.log):
+    if rules.pass_pattern or _FINISHED.search(log):
         return []
     if core.testbench and any(map(_can_finish, core.testbench.sources)):
         raise RunFailure(

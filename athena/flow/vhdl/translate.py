@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from athena import verilog_text
 from athena.flow.runner import StageRunner
@@ -13,7 +13,7 @@ from athena.flow.vhdl import ghdl
 from athena.flow.vhdl.mends import KeepsSign, mend
 from athena.flow.vhdl.names import fit_in, port_widths
 from athena.flow.vhdl.primitives import read_primitives, vendor_packages
-from athena.model.core import Core, KeyPath
+from athena.model.core import Core
 from athena.model.digest import short_id
 from athena.model.target import Target
 from athena.toolchain.tools import find_tool
@@ -39,15 +39,10 @@ class Translation:
 
 
 def translate(
-    core: Core,
-    entity: str,
-    values: ghdl.Values,
-    target: Target,
-    stages: StageRunner,
-    key: KeyPath = ("parameters",),
+    core: Core, entity: str, values: ghdl.Values, target: Target, stages: StageRunner
 ) -> Translation:
     hdl = core.hdl
-    files, overrides = ghdl.with_generics(core, hdl.vhdl, entity, values, key)
+    files, overrides = ghdl.with_generics(core, hdl.vhdl, entity, values, ("parameters",))
     found = ghdl.find_entity(entity, files)
     assert found is not None
     name, library = found[0].name, found[1].library
@@ -72,7 +67,9 @@ def translate(
     prefix = f"vhdl_{short_id(written)[:8]}_"
     keeps_sign = _signed_resizes(run.read("signed.txt"), setup)
     modules = [mend(module, keeps_sign) for module in re.split(r"(?m)^(?=module )", written)]
-    verilog = fit_in(modules, prefix, lambda module: _spelling(module, core, target, stages))
+    # A core may hold thousands of instances of one primitive.
+    spelling_of = cache(lambda module: _spelling(module, core, target, stages))
+    verilog = fit_in(modules, prefix, spelling_of)
     return Translation(prefix + name, verilog, setup.standard)
 
 
