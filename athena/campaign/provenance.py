@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from athena.campaign.jobs import Job
-from athena.flow import reader
+from athena.flow import reader, sums
 from athena.flow.fpga import layout, modules, synthesis
 from athena.flow.templates import template_sources
 from athena.flow.vhdl import translate
@@ -86,6 +86,8 @@ def _templates(job: Job) -> dict[str, bytes]:
         *(translate.TEMPLATES if job.core.hdl.vhdl else ()),
         *modules.TEMPLATES,
         *synthesis.TEMPLATES,
+        *(sums.TEMPLATES if job.options.synth.adders == "tree" else ()),
+        f"fpga/mappings/{job.options.synth.mapping}.j2",
         *layout.TEMPLATES,
         target.synthesis_template,
     ]

@@ -8,7 +8,7 @@ from athena.design.validation import validate
 from athena.design.yaml_file import read_mapping
 from athena.model.core import Core
 from athena.model.errors import InputError, suggest
-from athena.model.options import Options, SynthOptions
+from athena.model.options import Options
 from athena.model.target import Target, TargetChoice
 
 DEFAULT_TARGET = "ecp5"
@@ -92,8 +92,14 @@ def resolve_options(core: Core, target: Target) -> Options:
             raise InputError(
                 f"{place_of('pnr', name)}: {target.name} has no {name} '{chosen}'. {mend}"
             )
-    # An option that the family lacks changes nothing, so it must not change the result's id.
-    honoured = options.synth.model_dump(include=set(target.synthesis_options))
-    is_spread = target.has_density and options.pnr.placer == "heap"
-    pnr = options.pnr if is_spread else options.pnr.model_copy(update={"density": None})
-    return options.model_copy(update={"synth": SynthOptions(**honoured), "pnr": pnr})
+    if options.synth.mapping not in (mappings := mapping_names()):
+        mend = suggest(options.synth.mapping, mappings, "mappings")
+        raise InputError(
+            f"{place_of('synth', 'mapping')}: there is no mapping '{options.synth.mapping}'. {mend}"
+        )
+    return target.effective(options)
+
+
+def mapping_names() -> list[str]:
+    folders = locations.search_path("flows", "fpga", "mappings")
+    return sorted({file.stem for folder in folders for file in folder.glob("*.j2")})

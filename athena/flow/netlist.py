@@ -100,6 +100,21 @@ class Netlist:
             return list(error.args[1])
         return []
 
+    def in_order(self, combinational: Iterable[Cell]) -> list[Cell]:
+        """These cells, each after those that drive it. A loop is cut where it is entered."""
+        cells = list(combinational)
+        unvisited = {id(cell) for cell in cells}
+        ordered, pending = [], [(cell, False) for cell in reversed(cells)]
+        while pending:
+            cell, is_ready = pending.pop()
+            if is_ready:
+                ordered.append(cell)
+            elif id(cell) in unvisited:
+                unvisited.remove(id(cell))
+                drivers = (self.drivers.get(bit) for bit in pins(cell, "input"))
+                pending += [(cell, True), *((d, False) for d in drivers if d and id(d) in unvisited)]
+        return ordered
+
     @cached_property
     def _best_names(self) -> dict[Bit, str]:
         return self._best_among(self.net_names)

@@ -11,7 +11,7 @@ from jinja2.exceptions import TemplateSyntaxError
 from athena import locations
 from athena.model.errors import InputError
 
-_REFERENCE = re.compile(r"""{%-?\s*(?:from|import|include|extends)\s+["']([^"']+)["']""")
+_REFERENCE = re.compile(r"""{%-?\s*(?:from|import|include|extends)\s+["']([^"']+)["'](?!\s*~)""")
 _BASED_NUMBER = re.compile(r"-?\d*'[sS]?[bBoOdDhH][0-9a-fA-FxXzZ][0-9a-fA-FxXzZ_]*")
 
 

@@ -1,6 +1,6 @@
 """The choices that steer the tools."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -17,6 +17,16 @@ class SynthOptions(Schema):
     lutram: bool = Field(default=True, description="Infer LUT RAM.")
     carry: bool = Field(default=True, description="Use carry chains.")
     wide_luts: bool = Field(default=False, description="Join LUTs with the dedicated multiplexers.")
+    enables: bool = Field(default=True, description="Use the flip-flops' clock enables.")
+    adders: Literal["carry-save", "chain", "tree"] = Field(
+        default="carry-save",
+        description="Build a sum of three or more operands from full adders, from two-operand "
+        "adders as written, or from a tree of them that is ordered by delay.",
+    )
+    mapping: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")] = Field(
+        default="default", description="The ABC script, from flows/fpga/mappings/."
+    )
+    retime: bool = Field(default=False, description="Let ABC move flip-flops through logic.")
 
 
 class PnrOptions(Schema):
@@ -28,6 +38,12 @@ class PnrOptions(Schema):
     )
     density: Annotated[float, Field(ge=0.1, le=1)] | None = Field(
         default=None, description="The share of sites that the heap placer fills."
+    )
+    timing_weight: Annotated[int, Field(ge=0, le=1000)] | None = Field(
+        default=None, description="How much the heap placer favours critical nets. nextpnr's: 10."
+    )
+    criticality_exponent: Annotated[int, Field(ge=1, le=16)] | None = Field(
+        default=None, description="How sharply the heap placer singles them out. nextpnr's: 2."
     )
     alt_weights: bool = Field(
         default=False, description="Use router2's weights for congested designs."

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from athena.model.options import Options
+from athena.model.options import Options, PnrOptions, SynthOptions
 from athena.model.schema import Schema
 
 Resource = Literal["luts", "ffs", "brams", "dsps"]
@@ -80,6 +80,24 @@ class Target(Schema):
             return self.cells[cell_type]
         matches = (use for pattern, use in self.cells.items() if fnmatchcase(cell_type, pattern))
         return next(matches, None)
+
+    def effective(self, options: Options) -> Options:
+        """The options less those that change nothing here, which must not change a result's id."""
+        pnr = options.pnr
+        is_heap = pnr.placer == "heap"
+        has_effect = {
+            "density": is_heap and self.has_density,
+            "timing_weight": is_heap,
+            "criticality_exponent": is_heap and self.has_density,
+            "alt_weights": pnr.router == "router2",
+            "frequency_mhz": pnr.timing_ripup,
+        }
+        idle = {name for name, matters in has_effect.items() if not matters}
+        return Options(
+            synth=SynthOptions(**options.synth.model_dump(include=set(self.synthesis_options))),
+            pnr=PnrOptions(**pnr.model_dump(exclude=idle)),
+            max_utilization=options.max_utilization,
+        )
 
     def is_untimed(self, cell_type: str) -> bool:
         return any(fnmatchcase(cell_type, pattern) for pattern in self.untimed_cells)

@@ -8,7 +8,7 @@ area_note: >-
 timing_note: >-
   Nothing is placed or timed, so a result has area only.
 synthesis_template: fpga/families/cyclonev.ys.j2
-synthesis_options: [bram, dsp, lutram]
+synthesis_options: [bram, dsp, lutram, adders, mapping]
 primitives: &cells
   - "+/intel_alm/common/alm_sim.v"
   - "+/intel_alm/common/dff_sim.v"

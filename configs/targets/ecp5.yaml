@@ -8,7 +8,7 @@ area_note: >-
 timing_note: >-
   LUTs, carry chains, LUT RAM, block RAM and inferred multipliers are timed.
 synthesis_template: fpga/families/ecp5.ys.j2
-synthesis_options: [bram, dsp, lutram, carry, wide_luts]
+synthesis_options: [bram, dsp, lutram, carry, wide_luts, enables, adders, mapping, retime]
 primitives: ["+/lattice/cells_sim_ecp5.v", "+/lattice/cells_bb_ecp5.v"]
 models: ["+/lattice/cells_sim_ecp5.v"]
 model_defines: [NO_INCLUDES]  # the file otherwise includes the vendor wrappers twice

@@ -9,7 +9,7 @@ timing_note: >-
   A rough figure. nextpnr does not time adder cells, multipliers or RAM, so adders ripple through
   LUTs and are far slower than the device allows; it can also miss a path through a one-input LUT.
 synthesis_template: fpga/families/gatemate.ys.j2
-synthesis_options: [bram, dsp, wide_luts]
+synthesis_options: [bram, dsp, wide_luts, adders]
 options:
   pnr: {density: 0.5}  # packed as tightly as nextpnr would, SHA-256 is very slow to route
 primitives: ["+/gatemate/cells_sim.v", "+/gatemate/cells_bb.v"]

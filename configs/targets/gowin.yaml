@@ -10,7 +10,7 @@ timing_note: >-
   flip-flop that lacks one; that LUT makes adders slightly slow. RAM and DSP blocks are not timed.
 synthesis_template: fpga/families/gowin.ys.j2
 pins_template: fpga/families/gowin.pins.j2
-synthesis_options: [bram, dsp, carry, wide_luts]
+synthesis_options: [bram, dsp, carry, wide_luts, enables, adders, mapping, retime]
 primitives: ["+/gowin/cells_sim.v", "+/gowin/cells_xtra_gw1n.v"]
 models: ["+/gowin/cells_sim.v"]
 router: nextpnr-himbaechel-gowin

@@ -8,7 +8,7 @@ area_note: >-
 timing_note: >-
   LUTs, carry chains and block RAM are timed. DSP blocks are not.
 synthesis_template: fpga/families/ice40.ys.j2
-synthesis_options: [bram, dsp, carry]
+synthesis_options: [bram, dsp, carry, enables, adders, mapping, retime]
 primitives: ["+/ice40/cells_sim.v"]
 models: ["+/ice40/cells_sim.v"]
 router: nextpnr-ice40

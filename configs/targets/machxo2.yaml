@@ -9,7 +9,7 @@ timing_note: >-
   family experimental. Compare cores with it; do not predict silicon.
 synthesis_template: fpga/families/machxo2.ys.j2
 pins_template: fpga/families/machxo2.pins.j2
-synthesis_options: [bram, lutram, carry, wide_luts]
+synthesis_options: [bram, lutram, carry, wide_luts, enables, adders, mapping, retime]
 primitives: ["+/lattice/cells_sim_xo2.v", "+/lattice/cells_bb_xo2.v"]
 models: ["+/lattice/cells_sim_xo2.v"]
 model_defines: [NO_INCLUDES]  # the file otherwise includes the vendor wrappers twice

@@ -10,7 +10,7 @@ timing_note: >-
   of LUT RAM are not, so LUT RAM is never inferred.
 synthesis_template: fpga/families/nexus.ys.j2
 pins_template: fpga/families/nexus.pins.j2
-synthesis_options: [bram, dsp, carry, wide_luts]
+synthesis_options: [bram, dsp, carry, wide_luts, enables, adders, mapping, retime]
 primitives: ["+/lattice/cells_sim_nexus.v", "+/lattice/cells_bb_nexus.v"]
 models: ["+/lattice/cells_sim_nexus.v"]
 router: nextpnr-nexus

@@ -12,7 +12,7 @@ timing_note: >-
   with Vivado. LUT RAM, shift registers, block RAM, DSPs, latches and falling edges are not timed.
 synthesis_template: fpga/families/xc7.ys.j2
 pins_template: fpga/families/xc7.pins.j2
-synthesis_options: [bram, dsp, lutram, carry, wide_luts]
+synthesis_options: [bram, dsp, lutram, carry, wide_luts, adders, mapping, retime]
 options:
   synth: {lutram: false}  # LUT RAM and shift registers would cost the core its frequency
 primitives: ["+/xilinx/cells_sim.v", "+/xilinx/cells_xtra.v"]

@@ -10,6 +10,7 @@ from athena.flow.fpga.harness import Harness, plan_harness
 from athena.flow.netlist import Cell, Netlist, pins, read_netlist
 from athena.flow.runner import StageRunner, explain
 from athena.flow.stage import Artifact, Stage
+from athena.flow.sums import with_adder_trees
 from athena.flow.templates import render_bytes
 from athena.locations import shown
 from athena.model.errors import RunFailure, list_some
@@ -49,9 +50,12 @@ def synthesize(
 ) -> Synthesis:
     harness = plan_harness(rtl.built_ports, rtl.clocks)
     variables = {"target": target, "options": options, "harness": harness, "ports": rtl.built_ports}
-    run = stages.attempt(_stage(rtl, variables | {"drops_initial_values": False}))
+    core: dict[str, bytes | Artifact] = {"core.il": rtl.rtlil}
+    if options.adders == "tree":
+        core = with_adder_trees(rtl.rtlil, stages)
+    run = stages.attempt(_stage(core, variables | {"drops_initial_values": False}))
     if drops_initial_values := not run.ok and _CANNOT_START_SO in run.log:
-        run = stages.attempt(_stage(rtl, variables | {"drops_initial_values": True}))
+        run = stages.attempt(_stage(core, variables | {"drops_initial_values": True}))
     if not run.ok:
         raise RunFailure(f"synthesis failed: {explain(run)}")
     if "Driver-driver conflict" in run.log:
@@ -78,14 +82,14 @@ def synthesize(
     )
 
 
-def _stage(rtl: Elaboration, variables: Mapping[str, object]) -> Stage:
+def _stage(core: Mapping[str, bytes | Artifact], variables: Mapping[str, object]) -> Stage:
     generated = {name: render_bytes(template, **variables) for name, template in _GENERATED.items()}
     return Stage(
         name="synth",
         title="synthesis",
         script="yosys -s synth.ys",
         tools={"yosys": find_tool("yosys")},
-        files={"core.il": rtl.rtlil, **generated},
+        files={**core, **generated},
         outputs=("core.json", "top.json", "harness_stat.json"),
         lasting_failure=_CANNOT_START_SO,
     )
