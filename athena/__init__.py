@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from athena.api import Database, load_design, run, targets
+    from athena.api import Database, load_design, optimize, run, targets
     from athena.model.errors import AthenaError, InputError
 
 __version__ = "0.1.0"
-__all__ = ["AthenaError", "Database", "InputError", "load_design", "run", "targets"]
+__all__ = ["AthenaError", "Database", "InputError", "load_design", "optimize", "run", "targets"]
 
 
 def __getattr__(name: str) -> Any:

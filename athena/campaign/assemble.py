@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from athena import __version__
 from athena.campaign import figures
 from athena.campaign.evidence import Evidence, now, status_after
 from athena.campaign.provenance import result_id
@@ -98,6 +99,7 @@ def _details(evidence: Evidence) -> dict[str, Any]:
     is_timed = layout is not None and figures.routed_frequency_mhz(evidence) is not None
     path = layout.report.critical_path if layout and is_timed else None
     return {
+        "athena_version": __version__,
         "area_note": target.area_note,
         "timing_note": target.timing_note,
         "clock": rtl.clocks.main if rtl else None,

@@ -10,7 +10,7 @@ from athena.campaign.evidence import Evidence
 from athena.campaign.jobs import Job
 from athena.campaign.pipeline import gather_evidence
 from athena.campaign.provenance import input_files, result_id
-from athena.flow.runner import Workshop
+from athena.flow.runner import StageRunner, Workshop
 from athena.model.errors import AthenaError
 from athena.model.result import Result, Verification
 from athena.store.database import Store
@@ -57,7 +57,10 @@ def _gather_all(
     # Threads suffice: the work is done by the tools' own processes.
     with ThreadPoolExecutor(workers) as pool:
         try:
-            futures = {pool.submit(gather_evidence, job, workshop): i for i, job in enumerate(jobs)}
+            futures = {
+                pool.submit(gather_evidence, job, StageRunner(workshop, job.label)): i
+                for i, job in enumerate(jobs)
+            }
             for future in as_completed(futures):
                 yield futures[future], future.result()
         except BaseException:

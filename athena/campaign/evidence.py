@@ -10,7 +10,7 @@ from athena.flow.elaborate import Elaboration
 from athena.flow.fpga.layout import Layout
 from athena.flow.fpga.synthesis import Synthesis
 from athena.flow.stage import StageRun
-from athena.model.errors import AthenaError, StageTimeout
+from athena.model.errors import AthenaError, Pruned, StageTimeout
 from athena.model.result import Status, Verification
 from athena.model.target import Device
 from athena.verify.hash_check import HashCheck
@@ -43,6 +43,8 @@ class Evidence:
 
 
 def status_after(error: AthenaError | None) -> Status:
+    if isinstance(error, Pruned):
+        return "pruned"
     return "ok" if error is None else "timeout" if isinstance(error, StageTimeout) else "failed"
 
 

@@ -7,6 +7,8 @@ from athena.model import metrics
 from athena.model.errors import list_some
 from athena.model.result import Measurement, Result
 
+_DROPPED = "a search dropped the run before it was routed"
+
 
 def withheld_frequency(evidence: Evidence) -> str | None:
     """Why the router's frequency cannot be believed, if it cannot."""
@@ -66,6 +68,8 @@ def measurements(evidence: Evidence, mhz: float | None, area: float | None) -> l
 
 
 def unranked_reason(evidence: Evidence, result: Result) -> str | None:
+    if result.status == "pruned":
+        return _DROPPED
     if result.status != "ok":
         return f"the run did not finish its {result.failed_stage} stage"
     if result.area is None:
@@ -85,6 +89,7 @@ def empty_reasons(evidence: Evidence, result: Result) -> dict[str, str]:
         if result.failed_stage
         else f"the run was asked to end after {result.requested_stage}"
     )
+    stopped = _DROPPED if result.status == "pruned" else stopped
     untimed = evidence.missing_router or withheld_frequency(evidence) or stopped
     driven = result.interface is not None
     unmeasured = stopped if driven else "the core has no interface through which to measure it"

@@ -41,6 +41,7 @@ class Job:
     stage: str
     seed: int
     netlist: bool
+    modules: bool = True  # find the area by module, which takes a second synthesis
 
     @property
     def label(self) -> str:

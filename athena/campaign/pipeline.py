@@ -1,5 +1,7 @@
 """Takes one job through its stages, and keeps what was learnt even if one fails."""
 
+from collections.abc import Callable
+
 from athena.campaign.evidence import Evidence
 from athena.campaign.jobs import Job
 from athena.campaign.verifying import verify
@@ -8,17 +10,19 @@ from athena.flow.fpga.devices import candidates
 from athena.flow.fpga.layout import LayoutRequest, got_placed, missing_router, place_and_route
 from athena.flow.fpga.modules import area_by_module
 from athena.flow.fpga.synthesis import synthesize
-from athena.flow.runner import StageRunner, Workshop
+from athena.flow.runner import StageRunner
 from athena.model.errors import InputError, RunFailure
 from athena.model.result import Level
 from athena.verify.subject import netlist_subject, rtl_subject
 
 
-def gather_evidence(job: Job, workshop: Workshop) -> Evidence:
-    stages = StageRunner(workshop, job.label)
+def gather_evidence(
+    job: Job, stages: StageRunner, before_layout: Callable[[Evidence], None] = lambda found: None
+) -> Evidence:
+    """`before_layout` may end the job by raising a RunFailure."""
     evidence = Evidence(job, stages.history)
     try:
-        _run_stages(job, stages, evidence)
+        _run_stages(job, stages, evidence, before_layout)
     except (RunFailure, InputError) as error:
         evidence.error = error
         if (
@@ -30,7 +34,9 @@ def gather_evidence(job: Job, workshop: Workshop) -> Evidence:
     return evidence
 
 
-def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
+def _run_stages(
+    job: Job, stages: StageRunner, evidence: Evidence, before_layout: Callable[[Evidence], None]
+) -> None:
     core, target = job.core, job.choice.target
     evidence.rtl = rtl = elaborate(core, target, stages)
     if core.descriptor.interface or core.testbench:
@@ -50,7 +56,7 @@ def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
         verify(
             evidence, rtl, "netlist", lambda: netlist_subject(netlist, rtl, target, stages), stages
         )
-    if job.goes_to("synth"):
+    if job.goes_to("synth") and job.modules:
         try:
             evidence.modules = area_by_module(
                 core, rtl, target, job.options.synth, synthesis, stages
@@ -61,6 +67,7 @@ def _run_stages(job: Job, stages: StageRunner, evidence: Evidence) -> None:
         return
 
     evidence.attempting = "place"
+    before_layout(evidence)
     devices = candidates(job.choice, synthesis, job.options.max_utilization)
     evidence.missing_router = missing_router(target, synthesis, stages)
     if evidence.missing_router:

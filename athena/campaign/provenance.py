@@ -19,7 +19,7 @@ from athena.model.target import Device
 from athena.model.values import UNKNOWN
 from athena.toolchain.tools import find_tool
 
-_PROSE = {"title", "area_note", "timing_note"}
+PROSE = {"title", "area_note", "timing_note"}
 
 
 def result_id(job: Job, device: Device | None) -> str:
@@ -31,13 +31,14 @@ def result_id(job: Job, device: Device | None) -> str:
     return short_id(
         {
             "core": job.core.id,
-            "target": target.model_dump(exclude=_PROSE | {"devices", "options"}),
+            "target": target.model_dump(exclude=PROSE | {"devices", "options"}),
             "device": device.model_dump(exclude={"aliases", "automatic"}) if device else None,
             "options": options,
             "seed": job.seed,
             "stage": job.stage,
             "templates": {name: digest_bytes(text) for name, text in _templates(job).items()},
             "tools": {name: find_tool(name).version for name in tools},
+            "trees": sums.VERSION if job.options.synth.adders == "tree" else None,
             "method_version": METHOD_VERSION,
         }
     )
@@ -111,7 +112,6 @@ def write_inputs(result: Result, files: Mapping[str, bytes], folder: Path) -> st
         path.write_bytes(content)
     if result.origin == "imported":
         return _import_command(result, folder.absolute())
-    target = f"{result.target}:{result.device}" if result.device else result.target
     command = [
         "athena",
         "run",
@@ -120,13 +120,17 @@ def write_inputs(result: Result, files: Mapping[str, bytes], folder: Path) -> st
     ]
     command += [
         "--target",
-        target,
+        target_of(result),
         "--stage",
         str(result.requested_stage),
         "--seed",
         str(result.seed),
     ]
     return f"ATHENA_PATH={shlex.quote(str(folder.absolute()))} {shlex.join(command)}"
+
+
+def target_of(result: Result) -> str:
+    return f"{result.target}:{result.device}" if result.device else result.target
 
 
 def _import_command(result: Result, folder: Path) -> str:

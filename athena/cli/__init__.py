@@ -8,7 +8,7 @@ import sys
 import click
 
 from athena import __version__
-from athena.cli import browse, importing, init, machine, measure
+from athena.cli import browse, importing, init, machine, measure, optimize, sharing
 from athena.cli.flags import database_flag
 from athena.model.errors import AthenaError
 
@@ -31,10 +31,13 @@ for command in (
     init.init,
     measure.run,
     measure.verify,
+    optimize.optimize,
     browse.results,
     browse.show,
     browse.rank,
     importing.import_,
+    sharing.export,
+    sharing.reproduce,
     machine.targets,
     machine.doctor,
     machine.setup,
@@ -45,6 +48,8 @@ for command in (
 def main() -> None:
     # Imports and netlists make millions of objects that live on, and each collection walks them.
     gc.set_threshold(1_000_000)
+    # A search's matrices are small, and spinning threads would take the cores from the tools.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -46,20 +46,7 @@ settings_flag = click.option(
     help="Override a descriptor key, such as parameters.WIDTH=8. Repeatable.",
 )
 
-job_flags = combined(
-    click.argument("designs", metavar="DESIGN...", nargs=-1, required=True),
-    repeatable("--target", "FAMILY[:DEVICE]", "In place of the descriptor's targets."),
-    repeatable("--variant", "NAME", "A variant, or 'all'."),
-    settings_flag,
-    click.option("--netlist", is_flag=True, help="Check the synthesized netlist as well."),
-    click.option(
-        "--jobs",
-        "-j",
-        type=click.IntRange(min=1),
-        default=1,
-        show_default=True,
-        help="Runs at once.",
-    ),
+limit_flags = combined(
     click.option(
         "--timeout",
         metavar="SECONDS",
@@ -76,4 +63,29 @@ job_flags = combined(
         show_default=True,
         help="Memory limit for each tool.",
     ),
+)
+
+stage_flag = click.option(
+    "--stage",
+    type=click.Choice(["verify", "synth", "place", "route"]),
+    default="route",
+    show_default=True,
+    help="The last stage to run. Only 'route' gives a frequency.",
+)
+
+job_flags = combined(
+    click.argument("designs", metavar="DESIGN...", nargs=-1, required=True),
+    repeatable("--target", "FAMILY[:DEVICE]", "In place of the descriptor's targets."),
+    repeatable("--variant", "NAME", "A variant, or 'all'."),
+    settings_flag,
+    click.option("--netlist", is_flag=True, help="Check the synthesized netlist as well."),
+    click.option(
+        "--jobs",
+        "-j",
+        type=click.IntRange(min=1),
+        default=1,
+        show_default=True,
+        help="Runs at once.",
+    ),
+    limit_flags,
 )

@@ -5,18 +5,12 @@ from pathlib import Path
 
 import click
 
-from athena.cli.flags import common_flags, job_flags
+from athena.cli.flags import common_flags, job_flags, stage_flag
 
 
 @click.command()
 @job_flags
-@click.option(
-    "--stage",
-    type=click.Choice(["verify", "synth", "place", "route"]),
-    default="route",
-    show_default=True,
-    help="The last stage to run. Only 'route' gives a frequency.",
-)
+@stage_flag
 @click.option("--seed", type=int, default=1, show_default=True, help="Placement seed.")
 @common_flags
 def run(

@@ -64,31 +64,33 @@ def print_result(rows: list[Row]) -> None:
     (result,) = rows
     details = result["details"]
     for title, names in _SECTIONS.items():
-        _heading(title, first=title == "What")
+        heading(title, first=title == "What")
         print_pairs(_described(result, names.split(), result["empty_reasons"]))
-    _heading("Method")
+    heading("Method")
     print_pairs(_described(details, [*_DETAILS, "timing", "reports"], {}))
-    _heading("Measurements")
+    heading("Measurements")
     print_table(_MEASUREMENTS, list(result["measurements"]))
     if result["verifications"]:
-        _heading("Every check of this core")
+        heading("Every check of this core")
         print_verifications(list(result["verifications"]))
     if modules := details.get("modules"):
-        _heading("Area by module, each synthesized apart")
+        heading("Area by module, each synthesized apart")
         print_table(_MODULES, modules)
     if path := details.get("critical_path"):
-        _heading("Critical path")
+        heading("Critical path")
         print_pairs(_summary_of_path(path, details.get("critical_signals") or []))
     if details.get("stages"):
-        _heading("Stages")
+        heading("Stages")
         print_table(_STAGES, details["stages"])
-    _heading("To get its reports" if result["origin"] == "imported" else "To reproduce it")
-    console().print(f"athena show {result['id']} --inputs FOLDER", soft_wrap=True)
+    heading("To get its reports" if result["origin"] == "imported" else "To reproduce it")
+    is_repeatable = result["origin"] == "measured" and result["status"] in ("ok", "failed")
+    command = "reproduce {}" if is_repeatable else "show {} --inputs FOLDER"
+    console().print(f"athena {command.format(result['id'])}", soft_wrap=True)
 
 
 def print_targets(rows: list[Row]) -> None:
     for index, target in enumerate(rows):
-        _heading(f"{target['name']}: {target['title']}", first=index == 0)
+        heading(f"{target['name']}: {target['title']}", first=index == 0)
         devices = ", ".join(
             f"{device['name']} ({number(device['capacity'].get('luts'))}"
             f"{'' if device['automatic'] else ', only if named'})"
@@ -108,9 +110,9 @@ def print_tools(rows: list[Row], db: str | None) -> None:
     )
     print_table(columns, rows)
     if advice := [(row["tool"], row["advice"]) for row in rows if row["advice"]]:
-        _heading("What to do")
+        heading("What to do")
         print_pairs(advice)
-    _heading("Places")
+    heading("Places")
     own_builds = ", ".join(row["variable"] for row in rows)
     print_pairs(
         [
@@ -122,7 +124,7 @@ def print_tools(rows: list[Row], db: str | None) -> None:
     )
 
 
-def _heading(title: str, first: bool = False) -> None:
+def heading(title: str, first: bool = False) -> None:
     console().print(title if first else f"\n{title}", style="bold underline", soft_wrap=True)
 
 

@@ -69,6 +69,21 @@ class Netlist:
         bits = net["bits"][:: -1 if net.get("upto") else 1]
         return dict(enumerate(bits, net.get("offset", 0))).get(int(index))
 
+    def bits_of(self, name: str) -> list[Bit]:
+        return list(self._nets[name]["bits"])
+
+    @cached_property
+    def initial_values(self) -> dict[Bit, str]:
+        """Of the registers that have one."""
+        return {
+            bit: value
+            for net in self._nets.values()
+            for bit, value in zip(
+                net["bits"], net["attributes"].get("init", "")[::-1], strict=False
+            )
+            if value in "01"
+        }
+
     def source_of_name(self, name: str) -> str:
         """Where the net is declared, in the form of Yosys's `src` attribute."""
         return str(self._nets.get(name, {}).get("attributes", {}).get("src", ""))
@@ -112,7 +127,10 @@ class Netlist:
             elif id(cell) in unvisited:
                 unvisited.remove(id(cell))
                 drivers = (self.drivers.get(bit) for bit in pins(cell, "input"))
-                pending += [(cell, True), *((d, False) for d in drivers if d and id(d) in unvisited)]
+                pending += [
+                    (cell, True),
+                    *((d, False) for d in drivers if d and id(d) in unvisited),
+                ]
         return ordered
 
     @cached_property

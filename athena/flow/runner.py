@@ -18,7 +18,8 @@ from athena.toolchain.locks import locked
 from athena.toolchain.process import MAX_LOG_MB, Limits, run_process
 from athena.toolchain.tools import Tool
 
-State = Literal["running", "done", "cached", "stopped"]
+# A note is about a search, and its detail says where that stands.
+State = Literal["running", "done", "cached", "stopped", "note"]
 _MACHINE_FAULT = re.compile(
     r"No space left|Disk quota|bad_alloc|[Oo]ut of memory|Cannot allocate|Permission denied"
     r"|Too many open|Input/output error|Traceback|Killed"
@@ -43,10 +44,29 @@ class Workshop:
     cancel: threading.Event = field(default_factory=threading.Event)
 
 
+@dataclass(frozen=True)
+class Moment:
+    """How far a running stage is."""
+
+    stage: Stage
+    wall_seconds: float
+    cpu_seconds: float
+    estimate_mhz: float | None
+
+
+# Asked several times a second. It ends a stage by giving the failure to raise.
+Overseer = Callable[[Moment], RunFailure | None]
+
+
 class StageRunner:
     """Runs the stages of one job, and remembers them."""
 
-    def __init__(self, workshop: Workshop, job: str) -> None:
+    def __init__(
+        self, workshop: Workshop, job: str, overseer: Overseer = lambda moment: None
+    ) -> None:
+        self._overseer = overseer
+        self._overruling: RunFailure | None = None
+        self.spent_cpu_seconds = 0.0  # by the stages that were not in the cache
         self._workshop = workshop
         self._cache = StageCache(workshop.work)
         self._job = job
@@ -71,6 +91,9 @@ class StageRunner:
             self._tell(stage.title, "cached")
         else:
             self._tell(stage.title, "done" if run.ok else "stopped", f"{run.wall_seconds:.1f} s")
+            self.spent_cpu_seconds += run.cpu_seconds
+        if run.ending == "overruled" and self._overruling:
+            raise self._overruling
         self._check_limits(stage, run)
         return run
 
@@ -84,8 +107,18 @@ class StageRunner:
         scratch = self._cache.prepare(stage)
         read = stage.watch.reader() if stage.watch else lambda line: Reading()
 
+        estimate_mhz = None
+
+        def on_tick(wall_seconds: float, cpu_seconds: float) -> bool:
+            self._overruling = self._overseer(
+                Moment(stage, wall_seconds, cpu_seconds, estimate_mhz)
+            )
+            return self._overruling is not None
+
         def on_line(line: str) -> bool:
+            nonlocal estimate_mhz
             reading = read(line)
+            estimate_mhz = estimate_mhz or reading.estimate_mhz
             if reading.progress:
                 self._tell(stage.title, "running", reading.progress)
             return reading.verdict is not None or reading.is_last
@@ -97,6 +130,7 @@ class StageRunner:
                 scratch / "log",
                 self._limits_for(stage),
                 on_line=on_line,
+                on_tick=on_tick,
                 cancel=self._workshop.cancel,
             )
         except BaseException:

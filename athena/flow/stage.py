@@ -25,6 +25,7 @@ class Reading:
 
     progress: str | None = None
     verdict: str | None = None
+    estimate_mhz: float | None = None
     is_last: bool = False  # the tool has said all that counts
 
 

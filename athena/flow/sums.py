@@ -15,6 +15,7 @@ from athena.flow.templates import render_bytes
 from athena.toolchain.tools import find_tool
 
 TEMPLATES = ["sums/gather.ys.j2", "sums/trees.v.j2", "sums/trees.ys.j2"]
+VERSION = 1  # part of a result's id: raise it when the same sums give other trees
 _SUM = "$macc_v2"
 # Rough delays, in levels of LUTs. They only order the operands.
 _ADDER_LEVELS = 1.3

@@ -32,6 +32,10 @@ class StageTimeout(RunFailure):
     """A tool passed its time limit."""
 
 
+class Pruned(RunFailure):
+    """A search gave up on a trial before its end."""
+
+
 class Cancelled(BaseException):
     """The user stopped the command. Ends a worker thread as KeyboardInterrupt ends the main one."""
 

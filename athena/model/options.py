@@ -48,7 +48,9 @@ class PnrOptions(Schema):
     alt_weights: bool = Field(
         default=False, description="Use router2's weights for congested designs."
     )
-    timing_ripup: bool = Field(default=False, description="Reroute until 'frequency_mhz' is met.")
+    timing_ripup: bool = Field(
+        default=False, description="Reroute the worst paths, until any 'frequency_mhz' is met."
+    )
     frequency_mhz: Annotated[float, Field(gt=0)] | None = Field(
         default=None, description="The frequency that the tools aim for."
     )

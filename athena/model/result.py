@@ -40,7 +40,7 @@ class Verification:
     core_id: str
     design: str
     variant: str
-    kind: Literal["vectors", "testbench"]
+    kind: Literal["vectors", "testbench", "equivalence"]
     level: Level
     target: str | None = None
     status: Status
@@ -59,6 +59,7 @@ class Verification:
 
     @property
     def verified(self) -> bool:
+        """Equivalence says that a netlist is its RTL, and not that the RTL is right."""
         return self.status == "ok" and (self.kind == "testbench" or bool(self.vectors_passed))
 
 

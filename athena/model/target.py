@@ -65,6 +65,7 @@ class Target(Schema):
     router_arguments: tuple[str, ...] = ()
     placers: Annotated[tuple[str, ...], Field(min_length=1)] = ("heap",)
     has_density: bool = False
+    has_criticality_exponent: bool = False
     routers: Annotated[tuple[str, ...], Field(min_length=1)] = ("router1",)
     cells: dict[str, Usage]
     shared_sites: tuple[SharedSite, ...] = ()
@@ -88,7 +89,7 @@ class Target(Schema):
         has_effect = {
             "density": is_heap and self.has_density,
             "timing_weight": is_heap,
-            "criticality_exponent": is_heap and self.has_density,
+            "criticality_exponent": is_heap and self.has_criticality_exponent,
             "alt_weights": pnr.router == "router2",
             "frequency_mhz": pnr.timing_ripup,
         }

@@ -2,7 +2,8 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, RowMapping, Select, delete, insert, select, u
 
 from athena import locations
 from athena.model.digest import digest_bytes
-from athena.model.errors import InputError, list_some
+from athena.model.errors import AthenaError, InputError, list_some
 from athena.model.result import FLAT_FIELDS, Measurement, Result, Verification
 from athena.store import queries, schema
 from athena.store.engine import Connector
@@ -48,12 +49,21 @@ class Store:
         with self._connector.writing() as connection:
             _save_verifications(connection, verifications)
 
+    def writing(self) -> AbstractContextManager[Connection]:
+        return self._connector.writing()
+
     def rows(self, query: Select[Any]) -> list[dict[str, Any]]:
         with self._connector.reading() as connection:
             return [dict(row) for row in connection.execute(query).mappings()] if connection else []
 
     def results(self, filters: Filters) -> list[dict[str, Any]]:
         return self.rows(queries.flat_results(filters))
+
+    def flat_by_id(self, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        batches = (ids[start : start + 500] for start in range(0, len(ids), 500))
+        every = queries.flat_results(Filters())
+        found = (self.rows(every.where(schema.results.c.id.in_(batch))) for batch in batches)
+        return {row["id"]: row for rows in found for row in rows}
 
     def result(self, id_or_prefix: str) -> Result:
         column = schema.results.c.id
@@ -75,17 +85,33 @@ class Store:
 
     def inputs(self, result_id: str) -> dict[str, bytes]:
         query = (
-            select(schema.inputs.c.name, schema.blobs.c.zlib_content)
+            select(schema.inputs.c.name, schema.blobs.c.digest, schema.blobs.c.zlib_content)
             .join(schema.blobs)
             .where(schema.inputs.c.result_id == result_id)
             .order_by(schema.inputs.c.name)
         )
-        return {row["name"]: zlib.decompress(row["zlib_content"]) for row in self.rows(query)}
+        files = {}
+        for row in self.rows(query):
+            with suppress(zlib.error):
+                files[row["name"]] = zlib.decompress(row["zlib_content"])
+            if row["name"] not in files or digest_bytes(files[row["name"]]) != row["digest"]:
+                raise AthenaError(
+                    f"{self.name}: the stored {row['name']} differs from the file that result "
+                    f"{result_id} was made from. Restore the database from a backup."
+                )
+        return files
 
 
 def _strength(result: Result) -> tuple[bool, ...]:
     is_checked_twice = "netlist" in (result.verified_by or "")
-    return result.status == "ok", result.stage == "route", result.verified, is_checked_twice
+    return (
+        result.status == "ok",
+        result.status != "pruned",
+        result.stage == "route",
+        result.verified,
+        is_checked_twice,
+        bool(result.details.get("modules")),
+    )
 
 
 def _write(
@@ -130,15 +156,17 @@ def _save_verifications(connection: Connection, verifications: Iterable[Verifica
 
 def _withdrawal(connection: Connection, result: Result) -> dict[str, Any]:
     """What a result loses once its netlist has given a wrong answer, before or since."""
-    netlist = result.details.get("netlist")
-    query = select(schema.verifications.c.message).filter_by(
+    netlist, table = result.details.get("netlist"), schema.verifications
+    query = select(table.c.kind, table.c.message).filter_by(
         core_id=result.core_id, refuted_netlist=netlist
     )
-    message = connection.scalar(query) if netlist and result.status == "ok" else None
-    if message is None:
+    check = connection.execute(query).first() if netlist and result.status == "ok" else None
+    if check is None:
         return {}
-    warnings = list(dict.fromkeys([*result.warnings, message]))
+    warnings = list(dict.fromkeys([*result.warnings, check.message]))
     reason = "its netlist has given a wrong answer"
+    if check.kind == "equivalence":
+        reason = "its netlist could not be shown equivalent to the RTL"
     return {"verified": False, "verified_by": None, "unranked_reason": reason, "warnings": warnings}
 
 

@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 # Named constraints can be altered later, even on SQLite.
 metadata = MetaData(
@@ -148,4 +148,32 @@ inputs = Table(
     Column("result_id", Text, ForeignKey("results.id", ondelete="CASCADE"), primary_key=True),
     Column("name", Text, primary_key=True),
     Column("digest", Text, ForeignKey("blobs.digest"), nullable=False),
+)
+
+searches = Table(
+    "searches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("design", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("strategy", Text, nullable=False),
+    Column("seed", Integer, nullable=False),
+    Column("goal", JSON, nullable=False),
+    Column("space", JSON, nullable=False),
+    Column("wall_seconds", Double, nullable=False),
+    Column("winner_id", Text, ForeignKey("results.id", ondelete="SET NULL")),
+    Column("created_at", Text, nullable=False),
+)
+
+# A result may belong to several searches, and may have been pruned in one and routed in another.
+trials = Table(
+    "trials",
+    metadata,
+    Column("search_id", Text, ForeignKey("searches.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("result_id", Text, ForeignKey("results.id", ondelete="CASCADE"), nullable=False),
+    Column("status", Text, nullable=False),
+    Column("cpu_seconds", Double, nullable=False),
+    Column("record", JSON, nullable=False),
+    Index(None, "result_id"),
 )

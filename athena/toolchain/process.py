@@ -27,7 +27,7 @@ _GUARD = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 
 _POLL_SECONDS = 0.25
 MAX_LOG_MB = 64
 
-Ending = Literal["exited", "timeout", "memory", "flood", "stopped"]
+Ending = Literal["exited", "timeout", "memory", "flood", "stopped", "overruled"]
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,10 @@ def run_process(
     *,
     environment: Mapping[str, str] | None = None,
     on_line: Callable[[str], bool] = lambda line: False,
+    on_tick: Callable[[float, float], bool] = lambda wall_seconds, cpu_seconds: False,
     cancel: threading.Event | None = None,
 ) -> Exit:
-    """Runs a command to its end. `on_line` sees the log as it grows; True stops the command."""
+    """Runs a command to its end, or until `on_line` (given its log) or `on_tick` says True."""
     started = time.monotonic()
     ending: Ending = "exited"
     peak_bytes, seen_cpu_seconds = 0, 0.0
@@ -84,6 +85,8 @@ def run_process(
                     ending = "flood"
                 elif any(on_line(line) for line in _new_lines(reader)):
                     ending = "stopped"
+                elif on_tick(time.monotonic() - started, seen_cpu_seconds):
+                    ending = "overruled"
                 elif time.monotonic() - started > limits.seconds:
                     ending = "timeout"
                 # Not RLIMIT_AS: WebAssembly reserves gigabytes of addresses that it never touches.

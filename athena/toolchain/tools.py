@@ -5,11 +5,11 @@ import os
 import re
 import shutil
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from athena.model.errors import AthenaError, InputError, ToolUnavailable
+from athena.model.errors import AthenaError, InputError, RunFailure, ToolUnavailable
 from athena.toolchain.debian import debian_tool
 from athena.toolchain.ghdl import ghdl_tool
 from athena.toolchain.locks import locked
@@ -84,6 +84,17 @@ def find_tool(name: str) -> Tool:
         raise AthenaError(f"{name} has no pinned build. Name your own in {variable}.")
     pins, command = pinned
     return Tool(name, pins[0].version, command, pins)
+
+
+def find_abc() -> Tool:
+    """The ABC that comes with Yosys, and so shares its version."""
+    yosys = find_tool("yosys")
+    if yosys.is_pinned:
+        return replace(yosys, command=(str(yosys.pins[0].folder / "pyosys" / "yosys-abc"),))
+    beside = str(Path(yosys.command[0]).resolve().parent)
+    if path := shutil.which("yosys-abc", path=beside) or shutil.which("yosys-abc"):
+        return replace(yosys, command=(path,))
+    raise RunFailure(f"there is no yosys-abc beside {yosys.command[0]}, or on the PATH.")
 
 
 def _own_build(name: str, path: Path) -> Tool:

@@ -22,6 +22,7 @@ router_arguments:
   - --vopt=no-cpe-cp  # paths routed along the carry and propagate lines lose their timing
 placers: [heap]
 has_density: true
+has_criticality_exponent: true
 routers: [router2, router1]
 cells:
   CC_LUT[12]: {luts: 1}

@@ -17,6 +17,7 @@ router: nextpnr-himbaechel-gowin
 router_arguments: [--vopt, cst=pins.txt]
 placers: [heap, sa]
 has_density: true
+has_criticality_exponent: true
 routers: [router1, router2]
 cells:
   LUT[1-4]: {luts: 1}

@@ -15,6 +15,7 @@ router: nextpnr-ice40
 router_arguments: []
 placers: [heap, sa, static]
 has_density: true
+has_criticality_exponent: true
 routers: [router1, router2]
 cells:
   SB_LUT4: {luts: 1}

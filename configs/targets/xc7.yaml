@@ -23,6 +23,7 @@ router: nextpnr-himbaechel-xilinx
 router_is_optional: true
 router_arguments: [--vopt, xdc=pins.txt]
 placers: [heap, sa, static]
+has_criticality_exponent: true
 routers: [router2, router1]
 cells:
   LUT[1-6]: {luts: 1}

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from athena.flow.fpga.devices import Candidate, describe_shortage
+from athena.flow.fpga.harness import MAIN_CLOCK
 from athena.flow.stage import Reading
 from athena.model.target import Resource
 
 _UTILISATION = re.compile(r"Info:\s+(\w+):\s+(\d+)/\s*\d+\s+\d+%")
 _PLACING = re.compile(r"Info:\s+(?:at iteration #|iter=)(\d+)")
+_ESTIMATE = re.compile(rf"\w+: Max frequency for clock +'[^']*{MAIN_CLOCK}[^']*': ([\d.]+) MHz")
 _ROUTER1 = re.compile(r"Info:\s+(\d+) \|[\d ]+\|[\d ]+\|\s*(\d+)\|")
 _ROUTER2 = re.compile(r"Info:\s+iter=(\d+) wires=\d+ overused=(\d+)")
 
@@ -43,6 +45,8 @@ class RouterWatch:
                 return Reading(progress=f"placing, iteration {match[1]}")
             if match := _UTILISATION.match(line):
                 return Reading(verdict=self._over_limit(match[1], int(match[2])))
+            if match := _ESTIMATE.match(line):
+                return Reading(estimate_mhz=float(match[1]))
             return Reading()
 
         return read
@@ -53,6 +57,11 @@ class RouterWatch:
         if resource not in device.capacity or used <= limit * device.capacity[resource]:
             return None
         return describe_shortage(f"{cell} cells", used, device.capacity[resource], device, limit)
+
+
+def placed_mhz(log: str) -> float | None:
+    """The placer's estimate of the frequency. It is no result, and exists only in the log."""
+    return float(match[1]) if (match := _ESTIMATE.search(log)) else None
 
 
 class _Convergence:

@@ -1,0 +1,1 @@
+"""Option spaces and strategies. They choose and judge trials, and run nothing."""

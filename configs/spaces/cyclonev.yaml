@@ -1,0 +1,2 @@
+# There is no router, so only --goal area applies.
+extends: fpga
