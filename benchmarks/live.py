@@ -16,8 +16,7 @@ from athena.search.trial import Trial
 from athena.store import schema
 from athena.store.database import Store
 
-# gmu1 keeps its whole budget for its own steps.
-FLAGS = {"default": ["--budget", "10m"], "gmu1": ["--budget", "30m", "--no-explain"]}
+BUDGETS = {"default": "10m", "gmu1": "30m"}
 
 
 def search(folder, strategy):
@@ -25,7 +24,7 @@ def search(folder, strategy):
     places = {"ATHENA_WORK": str(folder / strategy), "ATHENA_DB": str(folder / f"{strategy}.db")}
     command = ["optimize", "sha256", "--target", "ice40:hx4k", "--strategy", strategy]
     subprocess.run(
-        [sys.executable, "-m", "athena", *command, *FLAGS[strategy]],
+        [sys.executable, "-m", "athena", *command, "--budget", BUDGETS[strategy], "--no-explain"],
         env=os.environ | places,
         check=True,
     )
@@ -40,16 +39,18 @@ def search(folder, strategy):
 
 def main():
     folder = Path(sys.argv[1]).absolute()
-    curves = {name: search(folder, name) for name in sys.argv[2:] or FLAGS}
+    curves = {name: search(folder, name) for name in sys.argv[2:] or BUDGETS}
     for name, curve in curves.items():
         seconds, best = curve[-1]
         gain = best / curve[0][1] - 1
         print(f"{name}: {best:.4f} ({gain:+.1%}) after {len(curve)} trials, {seconds:.0f} CPU s")
-    if len(curves) == len(FLAGS):
+    if len(curves) == len(BUDGETS):
         total, final = curves["gmu1"][-1]
         found = next(seconds for seconds, best in curves["gmu1"] if best >= final)
         reached = next((seconds for seconds, best in curves["default"] if best >= final), None)
-        when = f"after {reached:.0f} CPU s, {reached / total:.2f} of its time" if reached else "never"
+        when = (
+            f"after {reached:.0f} CPU s, {reached / total:.2f} of its time" if reached else "never"
+        )
         print(f"gmu1 found its best after {found:.0f} CPU s. default matched it {when}.")
 
 

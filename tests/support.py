@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,14 @@ module counter #(parameter WIDTH = 8) (input clk, input [WIDTH-1:0] step, output
   always @(posedge clk) q <= q + step;
 endmodule
 """
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 def toy_digest(message):

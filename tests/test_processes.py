@@ -4,12 +4,11 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import psutil
 import pytest
-from support import ATHENA
+from support import ATHENA, wait_until
 
 from athena.toolchain.process import Limits, run_process
 
@@ -25,14 +24,6 @@ def router(project, monkeypatch):
         monkeypatch.setenv("ATHENA_NEXTPNR_ICE40", str(script))
 
     return install
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 def is_gone(pid):

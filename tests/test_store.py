@@ -4,9 +4,12 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
 
@@ -43,6 +46,22 @@ def test_the_migrations_build_the_schema(project):
         context = MigrationContext.configure(connection, opts={"compare_type": True})
         assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == schema.REVISION
+
+
+def test_a_database_of_the_first_format_opens_whole(project):
+    result = invented("a1")
+    stored(result)
+    config = Config()
+    config.set_main_option("script_location", str(Path(schema.__file__).with_name("migrations")))
+    with create_engine("sqlite:///old.db").begin() as connection:
+        connection.exec_driver_sql("ATTACH 'results/athena.db' AS new")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        for table in ("results", "measurements", "blobs", "inputs"):
+            connection.exec_driver_sql(f"INSERT INTO main.{table} SELECT * FROM new.{table}")
+    assert athena.Database("old.db").show("a1") == result
+    assert Store("old.db").inputs("a1") == {"a.v": b"text"}
+    assert Store("old.db").rows(schema.trials.select()) == []
 
 
 def test_a_result_comes_back_whole(project):

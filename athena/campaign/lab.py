@@ -19,8 +19,8 @@ from athena.search.search import Search
 from athena.search.trial import Candidate, Progress, Trial
 from athena.store.database import Store
 
-# A tool has hung once it takes this many times as long as it did in the plain run.
-HUNG_FACTOR = 12
+# A tool has hung once it is silent for this many times as long as it took in the first trial.
+HUNG_FACTOR = 10
 HUNG_SECONDS = 30  # at the least
 _BUDGET_ENDED = "the budget ended"
 
@@ -134,8 +134,6 @@ class ToolLab:
         ):
             return None
         limit = max(HUNG_SECONDS, HUNG_FACTOR * done[0][moment.stage.name == "pnr"])
-        if moment.wall_seconds <= limit:
+        if moment.silent_seconds <= limit:
             return None
-        return StageTimeout(
-            f"{moment.stage.title} did not end within {limit:.0f} s, many times that of other trials."
-        )
+        return StageTimeout(f"{moment.stage.title} hung: it printed nothing for {limit:.0f} s.")

@@ -39,6 +39,7 @@ def prove(job: Job, is_plain_netlist: bool, store: Store, workshop: Workshop) ->
         problem = _check_equivalence(evidence, stages, is_plain_netlist)
     # Equivalence is no known answer: it neither gives `verified`, nor by failing takes it away.
     checks = evidence.verifications
+    evidence.warnings += [text for c in checks if c.kind == "equivalence" for text in c.warnings]
     evidence.verifications = [check for check in checks if check.kind != "equivalence"]
     result = assemble_result(evidence, workshop.work)
     store.save(replace(result, verifications=tuple(checks)), input_files(job))
@@ -57,9 +58,9 @@ def _check_equivalence(evidence: Evidence, stages: StageRunner, is_plain: bool) 
     job, rtl, synthesis = evidence.job, evidence.rtl, evidence.synthesis
     assert rtl and synthesis
     target, first_run = job.choice.target, len(stages.history)
-    problem = None
+    problem, limits = None, []
     try:
-        check_equivalence(rtl, synthesis.core_netlist, target, job.options.synth, stages)
+        limits = check_equivalence(rtl, synthesis.core_netlist, target, job.options.synth, stages)
     except RunFailure as failure:
         problem = f"the {target.name} netlist was not shown equivalent to the RTL: {failure}"
     runs, netlist = stages.history[first_run:], synthesis.core_netlist.digest
@@ -75,6 +76,7 @@ def _check_equivalence(evidence: Evidence, stages: StageRunner, is_plain: bool) 
             status="failed" if problem else "ok",
             message=problem,
             refuted_netlist=netlist if problem and not is_plain else None,
+            warnings=limits,
             tools={name: version for run in runs for name, version in run.tools.items()},
             created_at=now(),
         )

@@ -13,6 +13,7 @@ from athena.flow.templates import template_sources
 from athena.model.core import Places
 from athena.model.digest import digest_bytes, short_id
 from athena.model.errors import InputError, suggest
+from athena.model.target import Target
 from athena.search.budget import Budget
 from athena.search.goal import Goal
 from athena.search.registry import find_strategy
@@ -74,6 +75,7 @@ def _plan(named: list[Job], aim: Aim, kind: type[Strategy]) -> SearchPlan:
     is_routed = first.goes_to("route") and target.router is not None
     _check_goal(aim.goal, list(jobs.values()), is_routed)
     space, places = load_space(target.name, aim.space)
+    _check_algorithms(space, places, target)
     fixed = set(flattened(first.core.forced_options.model_dump(exclude_unset=True)))
     if not all(map(can_simulate_netlist, jobs.values())):
         fixed |= set(space.needs_vectors)
@@ -127,6 +129,19 @@ def _check_goal(goal: Goal, jobs: list[Job], is_routed: bool) -> None:
                 f"{core.places.of('cycles_per_block')}: this goal needs 'block_bits' and "
                 f"'cycles_per_block', and '{core.label}' gives one as unknown. State both, or use "
                 "--goal area."
+            )
+
+
+def _check_algorithms(space: Space, places: Places, target: Target) -> None:
+    """One that only this family lacks is skipped, so that a space can serve several."""
+    for noun, known in (
+        ("placer", {*target.placers, "heap", "sa", "static"}),
+        ("router", {*target.routers, "router1", "router2"}),
+    ):
+        for name in set(space.options.get(f"pnr.{noun}") or ()) - known - {None}:
+            mend = suggest(name, sorted(known), f"{noun}s")
+            raise InputError(
+                f"{places.of('options', f'pnr.{noun}')}: there is no {noun} '{name}'. {mend}"
             )
 
 

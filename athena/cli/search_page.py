@@ -91,10 +91,8 @@ def _summary(search: Optimization) -> Iterator[tuple[str, str]]:
         else:
             mhz = f", {plain.fmax_mhz:.2f} MHz" if plain.fmax_mhz else ""
             parts = f"{number(plain.area)} {plain.area_unit}{mhz}, {plain.id}"
-            yield (
-                "gain",
-                f"{_share(search.gain)} over the default options' {figure(search.baseline_figure)} ({parts})",
-            )
+            before = f"{figure(search.baseline_figure)} ({parts})"
+            yield "gain", f"{_share(search.gain)} over the default options' {before}"
         yield "netlist proved by", search.proof or f"{EMPTY} (see the warning)"
     if spread := search.seed_spread:
         low, middle, high = (figure(spread[name]) for name in ("min", "median", "max"))

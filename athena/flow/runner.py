@@ -4,6 +4,7 @@ import re
 import shutil
 import signal
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -49,7 +50,7 @@ class Moment:
     """How far a running stage is."""
 
     stage: Stage
-    wall_seconds: float
+    silent_seconds: float  # since its last line
     cpu_seconds: float
     estimate_mhz: float | None
 
@@ -107,17 +108,17 @@ class StageRunner:
         scratch = self._cache.prepare(stage)
         read = stage.watch.reader() if stage.watch else lambda line: Reading()
 
-        estimate_mhz = None
+        estimate_mhz, last_line_at = None, time.monotonic()
 
-        def on_tick(wall_seconds: float, cpu_seconds: float) -> bool:
+        def on_tick(cpu_seconds: float) -> bool:
             self._overruling = self._overseer(
-                Moment(stage, wall_seconds, cpu_seconds, estimate_mhz)
+                Moment(stage, time.monotonic() - last_line_at, cpu_seconds, estimate_mhz)
             )
             return self._overruling is not None
 
         def on_line(line: str) -> bool:
-            nonlocal estimate_mhz
-            reading = read(line)
+            nonlocal estimate_mhz, last_line_at
+            reading, last_line_at = read(line), time.monotonic()
             estimate_mhz = estimate_mhz or reading.estimate_mhz
             if reading.progress:
                 self._tell(stage.title, "running", reading.progress)

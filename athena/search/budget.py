@@ -9,7 +9,8 @@ from athena.model.errors import InputError
 
 DEFAULT_BUDGET = "40"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_PART = r"(\d{1,9}(?:[.,]\d{1,2})?|\.\d+)(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)"
+_UNIT = "s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?"
+_PART = rf"(\d{{1,9}}(?:[.,]\d{{1,2}})?|\.\d+)({_UNIT})"
 
 
 @dataclass(frozen=True)

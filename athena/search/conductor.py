@@ -143,7 +143,7 @@ class Conductor:
         if not self._explains or (best := search.best) is None:
             return None
         missing = (c for c in explain.missing_trials(search, best) if c not in search.running)
-        # What a reserve leaves over goes to seeds. A strategy that ended early leaves the rest unspent.
+        # The rest of a reserve goes to seeds. What a strategy leaves by ending stays unspent.
         return next(missing, None) or (
             explain.next_seed(search, best) if self._is_explaining else None
         )

@@ -1,4 +1,4 @@
-"""Beliefs about what each option does to area and frequency: Bayesian linear models of their logs."""
+"""What each option does to area and frequency, as Bayesian linear models of their logarithms."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -96,13 +96,15 @@ class Effects:
         for run in earlier:
             by_core[run.core].append(run)
         shift, weights = np.zeros_like(prior.mean), np.full_like(prior.mean, _SPACE_WEIGHT)
+        # Real runs may contradict any one effect, however narrow the space thought it.
+        open_minded = replace(prior, covariance=prior.covariance + np.eye(len(shift)) * 0.07**2)
         for runs in by_core.values():
             rows = np.array([self.features(run.settings) for run in runs])
             observations = [
                 (np.append(row, 1), float(np.log(getattr(run, figure))), NETLIST_SPREAD)
                 for row, run in zip(rows, runs, strict=True)
             ]
-            seen = prior.extended([UNKNOWN_SPREAD]).given(observations).mean[:-1]
+            seen = open_minded.extended([UNKNOWN_SPREAD]).given(observations).mean[:-1]
             is_alike = _SAME_ALGORITHM_WEIGHT if runs[0].is_same_algorithm else 1
             weight = (_SAME_CORE_WEIGHT if runs[0].variant else is_alike) * (
                 np.ptp(rows, axis=0) > 0

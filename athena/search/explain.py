@@ -35,7 +35,7 @@ def next_seed(search: Search, best: Trial) -> Candidate | None:
 
 
 def seed_sample(search: Search, winner: Trial) -> list[Trial]:
-    """The winner's options with the first seeds. Picking seeds by their outcome would flatter them."""
+    """The winner's options with the first seeds. Seeds picked by outcome would flatter them."""
     seeded = (replace(winner.candidate, seed=seed) for seed in search.seeds)
     whole = takewhile(lambda candidate: _is_whole(search, candidate), seeded)
     return [trial for trial in map(search.trial_of, whole) if trial]

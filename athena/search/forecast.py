@@ -214,7 +214,7 @@ class Forecast:
             yield self._row(trial.candidate), log_mhz, self.seed_spread
 
     def _frequencies(self) -> Iterable[tuple[Trial, float]]:
-        """Leaving out the trials that were dropped for a poor placement would flatter the rest."""
+        """Without the trials that were dropped for a poor placement, the rest would flatter."""
         for trial in self._trials:
             placed_mhz = trial.progress.placed_mhz if trial.progress else None
             if trial.can_rank and trial.fmax_mhz:

@@ -31,6 +31,8 @@ class Gmu1(Strategy):
         for thread in self._threads:
             if thread.wanted and not thread.is_waiting:
                 thread.is_waiting = True
+                # Goals take turns, so that a short budget does not all go to the first.
+                self._threads = [*(t for t in self._threads if t is not thread), thread]
                 return thread.wanted
         return None
 
@@ -53,7 +55,7 @@ class Gmu1(Strategy):
         for step in plan.steps_percent:
             for options, seed in ways:
                 while True:
-                    # nextpnr heeds a request only when it rips up. With no frequency yet, none is made.
+                    # nextpnr heeds a request only when it rips up.
                     request: dict[str, Value] = {
                         "pnr.timing_ripup": True,
                         "pnr.frequency_mhz": round(best_mhz * (1 + step / 100), 2),

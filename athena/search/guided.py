@@ -6,6 +6,7 @@ netlists at first, and turns to layout options and seeds as new netlists stop pr
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import permutations, product
 from math import log
 
 import numpy as np
@@ -102,12 +103,31 @@ class Guided(Strategy):
             progress and self._first_with_netlist[netlist.variant, progress.netlist] != netlist
         )
 
+    def _likely_duplicates(self) -> Iterator[Candidate]:
+        """Two values that gave one netlist are taken to do so beside other options as well."""
+        swaps = set()
+        for one, other in permutations(self._twins(), 2):
+            changes = {key for key, _ in one.options.items() ^ other.options.items()}
+            is_same = self._synthesized[one].netlist == self._synthesized[other].netlist
+            if is_same and len(changes) == 1 and one.variant == other.variant:
+                key = changes.pop()
+                swaps.add((one.variant, key, one.options.get(key), other.options.get(key)))
+        for netlist, (variant, key, value, twin) in product(self._synthesized, swaps):
+            if (netlist.variant, netlist.options.get(key)) == (variant, value):
+                options = {**netlist.options, key: twin}
+                yield Candidate({k: v for k, v in options.items() if v is not None}, None, variant)
+
+    def _twins(self) -> list[Candidate]:
+        counts = Counter(progress.netlist for progress in self._synthesized.values())
+        return [netlist for netlist, p in self._synthesized.items() if counts[p.netlist] > 1]
+
     def _most_promising(self, forecast: Forecast) -> tuple[float, Candidate | None]:
         search = self.search
         started = [*(t.candidate for t in search.trials if not t.was_cut_short), *search.running]
         # A netlist that was asked for and is not known is being made, or could not be.
         closed = {c.synthesis for c in started if c.synthesis not in self._synthesized}
         closed |= set(filter(self._is_duplicate, self._synthesized))
+        closed |= set(self._likely_duplicates()) - self._synthesized.keys()
         closed |= {t.candidate.synthesis for t in search.trials if _is_flawed(t)}
         limit = search.goal.max_area
         closed |= {n for n, p in self._synthesized.items() if limit and p.area > limit}

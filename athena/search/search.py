@@ -56,8 +56,7 @@ class Search:
         found = {}
         for key, listed in self.space.options.items():
             group, name = key.split(".")
-            typed = (flattened(_changed(Options(), {key: value}))[key] for value in listed or ())
-            values = [value for value in typed if value in offered.get(key, [value])]
+            values = [value for value in listed or () if value in offered.get(key, [value])]
             is_open = self.is_routed if group == "pnr" else name in self.target.synthesis_options
             if values and is_open and key not in self.fixed:
                 found[key] = sorted(dict.fromkeys(values), key=lambda v: v != defaults[key])
@@ -133,7 +132,7 @@ class Search:
         return flattened(self.options_of(candidate))
 
     def combinations(self, prefix: str = "") -> Iterator[dict[str, Value]]:
-        """Every choice of values for the keys that begin with `prefix`. The first keys vary most."""
+        """Every choice of values for the keys that begin with `prefix`, the first fastest."""
         keys = [key for key in reversed(self.choices) if key.startswith(prefix)]
         for values in product(*(self.choices[key] for key in keys)):
             yield dict(zip(keys, values, strict=True))

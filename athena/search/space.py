@@ -1,5 +1,6 @@
 """A family's option space, as its file in configs/spaces/ describes it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,7 @@ from athena.model.core import Places
 from athena.model.errors import InputError, suggest
 from athena.model.options import Options, PnrOptions, SynthOptions, merge
 from athena.model.schema import Schema
-from athena.search.trial import Value, as_text
+from athena.search.trial import Value
 
 COMMON_SPACE = "fpga"
 OPTION_KEYS = (
@@ -61,9 +62,10 @@ def load_space(target: str, path: Path | None = None) -> tuple[Space, Places]:
     files = space_files()
     data, places = _read(path or files.get(target) or files[COMMON_SPACE], ())
     space = validate(Space, data, places)
-    for key, values in space.options.items():
-        for value in values or ():
-            _check_option(key, value, places.of("options", key))
+    typed = {
+        key: values and [_check_option(key, v, places.of("options", key)) for v in values]
+        for key, values in space.options.items()
+    }
     for name, effect in space.effects.items():
         for key, values in effect.when.items() if effect else ():
             for value in values:
@@ -73,17 +75,19 @@ def load_space(target: str, path: Path | None = None) -> tuple[Space, Places]:
             _check_option(key, value, places.of("gmu1", "goals", name, key))
     for key, value in space.gmu1.high_effort.items():
         _check_option(key, value, places.of("gmu1", "high_effort", key))
-    return space, places
+    return space.model_copy(update={"options": typed}), places
 
 
 def _read(path: Path, visited: tuple[Path, ...]) -> tuple[dict[str, Any], Places]:
     data, places = read_mapping(path, Space)
     if isinstance(options := data.get("options"), dict):
-        # One value needs no brackets.
-        data["options"] = {
-            key: values if isinstance(values, list | dict | None) else [values]
-            for key, values in options.items()
-        }
+        data["options"], by_key = {}, dict(places.by_key)
+        for written, values in _leaves(options, ()):
+            key = ".".join(written).lower().replace("-", "_").removeprefix("options.")
+            # One value needs no brackets.
+            data["options"][key] = values if isinstance(values, list | None) else [values]
+            by_key["options", key] = places.of("options", *written)
+        places = Places(by_key)
     if (name := data.get("extends")) is None:
         return data, places
     # A user's ice40.yaml may extend the bundled one that it hides.
@@ -98,12 +102,25 @@ def _read(path: Path, visited: tuple[Path, ...]) -> tuple[dict[str, Any], Places
     return merge(inherited, data), Places({**inherited_places.by_key, **places.by_key})
 
 
-def _check_option(key: str, value: Value, place: str) -> None:
+def _leaves(
+    mapping: dict[str, Any], path: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Options may be nested, as in a descriptor, in place of dotted."""
+    for key, value in mapping.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*path, key))
+        else:
+            yield (*path, key), value
+
+
+def _check_option(key: str, value: Value, place: str) -> Value:
+    """Gives the value in the option's own type."""
     if key not in OPTION_KEYS:
         raise InputError(f"{place}: unknown option '{key}'. {suggest(key, OPTION_KEYS, 'options')}")
     group, name = key.split(".")
     try:
-        Options.model_validate({group: {name: value}})
+        typed: Value = Options.model_validate({group: {name: value}}).model_dump()[group][name]
+        return typed
     except ValidationError as error:
         rule = error.errors()[0]["msg"].removeprefix("Input ").replace("should", "must")
-        raise InputError(f"{place}: '{key}' {rule}. Found {as_text(str(value)):.80}.") from None
+        raise InputError(f"{place}: '{key}' {rule}. Found {value!r:.80}.") from None

@@ -57,7 +57,7 @@ def run_process(
     *,
     environment: Mapping[str, str] | None = None,
     on_line: Callable[[str], bool] = lambda line: False,
-    on_tick: Callable[[float, float], bool] = lambda wall_seconds, cpu_seconds: False,
+    on_tick: Callable[[float], bool] = lambda cpu_seconds: False,
     cancel: threading.Event | None = None,
 ) -> Exit:
     """Runs a command to its end, or until `on_line` (given its log) or `on_tick` says True."""
@@ -85,7 +85,7 @@ def run_process(
                     ending = "flood"
                 elif any(on_line(line) for line in _new_lines(reader)):
                     ending = "stopped"
-                elif on_tick(time.monotonic() - started, seen_cpu_seconds):
+                elif on_tick(seen_cpu_seconds):
                     ending = "overruled"
                 elif time.monotonic() - started > limits.seconds:
                     ending = "timeout"

@@ -1,30 +1,35 @@
-"""Proves with ABC that a netlist gives the outputs of its RTL, in every cycle and for all inputs."""
+"""Proves with ABC that a netlist gives its RTL's outputs, in every cycle and for all inputs."""
 
 import re
 
 from athena.flow.elaborate import Elaboration
 from athena.flow.netlist import Netlist, read_netlist
 from athena.flow.runner import StageRunner
-from athena.flow.stage import Artifact, OwnLimit, Stage
+from athena.flow.stage import Artifact, OwnLimit, Stage, StageRun
 from athena.flow.sums import with_adder_trees
 from athena.flow.templates import render_bytes
 from athena.locations import shown
-from athena.model.errors import RunFailure
+from athena.model.errors import RunFailure, WrongAnswer
 from athena.model.options import SynthOptions
 from athena.model.target import Target
 from athena.toolchain.tools import find_abc, find_tool
-from athena.verify.miter import miter_blif
+from athena.verify.miter import miter_blif, starts_undefined
 
 _LIMIT = OwnLimit(300, "Vectors or a Verilog testbench would prove the netlist instead.")
 _SIMULATE = "sim3 -F 64 -W 8 -R 8"
 _PROVE = "dprove"
-_DIFFERS = re.compile(r"was asserted in frame\s+(\d+)|NOT EQUIVALENT")
+_WARM_UP = "cycle -F 4096; zero; "
+_WARM_UP_WARNING = (
+    "the netlist's registers without an initial value power up in other states than the RTL's. "
+    "Equivalence is proved from the states that 4,096 cycles of random inputs leave."
+)
+_DIFFERS = re.compile(r"was asserted in frame|NOT EQUIVALENT")
 
 
 def check_equivalence(
     rtl: Elaboration, netlist: Artifact, target: Target, options: SynthOptions, stages: StageRunner
-) -> None:
-    """Raises RunFailure unless it is proved.
+) -> list[str]:
+    """Raises RunFailure unless it is proved. Gives any limits of the proof, as warnings.
 
     Solvers cannot match sums that are added in another order. So the proof is against the RTL
     with its adders arranged as synthesis had them, and random simulation checks that arrangement.
@@ -32,13 +37,25 @@ def check_equivalence(
     source: dict[str, bytes | Artifact] = {"core.il": rtl.rtlil}
     built = _gates({"core.json": netlist}, None, target, stages)
     as_written = _gates(source, "chain", target, stages)
-    _compare(as_written, built, _SIMULATE, "comparing the netlist on random inputs", stages)
     if options.adders == "tree":
         source = with_adder_trees(rtl.rtlil, stages)
     arranged = _gates(source, options.adders, target, stages)
-    log, path = _compare(arranged, built, _PROVE, "proving the netlist equivalent", stages)
-    if not re.search(r"Networks are equivalent|UNSATISFIABLE|Property proved", log):
-        raise RunFailure(f"ABC could not decide. {_LIMIT.advice} See {path}")
+
+    def prove_from(start: str) -> None:
+        _compare(as_written, built, start + _SIMULATE, "comparing on random inputs", stages)
+        run = _compare(arranged, built, start + _PROVE, "proving the netlist equivalent", stages)
+        if "Networks are equivalent" not in run.log:
+            log = shown(run.folder / "log")
+            raise RunFailure(f"ABC could not decide. {_LIMIT.advice} See {log}")
+
+    try:
+        prove_from("")
+    except WrongAnswer:
+        if not starts_undefined(arranged):
+            raise
+        prove_from(_WARM_UP)
+        return [_WARM_UP_WARNING]
+    return []
 
 
 def _gates(
@@ -58,23 +75,21 @@ def _gates(
 
 
 def _compare(
-    rtl: Netlist, netlist: Netlist, command: str, title: str, stages: StageRunner
-) -> tuple[str, str]:
+    rtl: Netlist, netlist: Netlist, commands: str, title: str, stages: StageRunner
+) -> StageRun:
     stage = Stage(
         name="equivalence",
         title=title,
-        script=f"abc -c 'read_blif miter.blif; strash; zero; {command}'",
+        script=f"abc -c 'read_blif miter.blif; strash; zero; {commands}'",
         tools={"abc": find_abc()},
         files={"miter.blif": miter_blif(rtl, netlist).encode()},
         outputs=(),
         own_limit=_LIMIT,
     )
     run = stages.run(stage)
-    path = shown(run.folder / "log")
-    if differs := _DIFFERS.search(run.log):
-        when = f" in step {differs[1]} from power-up" if differs[1] else ""
-        raise RunFailure(
-            f"an output differs{when}. That can also come from an 'x' in the RTL, or a register "
-            f"with no initial value. See {path}"
+    if _DIFFERS.search(run.log):
+        raise WrongAnswer(
+            "an output differs. That can also come from an 'x' in the RTL, or a register that is "
+            f"never reset. See {shown(run.folder / 'log')}"
         )
-    return run.log, path
+    return run

@@ -22,9 +22,11 @@ def miter_blif(rtl: Netlist, netlist: Netlist) -> str:
 
     lines = [".model miter", f".inputs {' '.join(sides[0].inputs.values())}", ".outputs differs"]
     lines += [".names c0", ".names c1", "1"]
+    # ABC's sequential commands refuse a circuit without a register.
+    lines += [".latch c0 idle 0"]
     for side, start in zip(sides, starts, strict=True):
         lines += side.lines(start, has_one_clock)
-    differs = "c0"
+    differs = "idle"
     for port in rtl.ports_of("output"):
         for bits in zip(port.bits, netlist.ports[port.name].bits, strict=True):
             if bits[0] != "x":
@@ -32,6 +34,11 @@ def miter_blif(rtl: Netlist, netlist: Netlist) -> str:
                 lines += [f".names {differs} {nets} d{len(lines)}", "1-- 1", "-10 1", "-01 1"]
                 differs = lines[-4].rpartition(" ")[2]
     return "\n".join([*lines, f".names {differs} differs", "1 1", ".end", ""])
+
+
+def starts_undefined(netlist: Netlist) -> bool:
+    states = (cell["connections"]["Q"][0] for cell in netlist.cells if cell["type"] in _RISES)
+    return any(bit not in netlist.initial_values for bit in states)
 
 
 def _starts_like(rtl: Netlist, netlist: Netlist) -> dict[Bit, str]:
