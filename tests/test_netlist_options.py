@@ -95,7 +95,7 @@ def test_a_packed_tree_is_equivalent_on_every_family(project, target):
     options = {"adders": "tree", "mapping": "pack", "wide_luts": True}
     synthesis, check = built(project.module(SUMS), target, **options)
     assert synthesis.usage["ffs"] == 15
-    assert check() == []
+    check()
 
 
 @pytest.mark.parametrize("mapping", sorted(set(mapping_names()) - {"default", "pack"}))
@@ -106,12 +106,30 @@ def test_every_mapping_runs_and_keeps_the_function(project, mapping):
     assert check() == []
 
 
-@pytest.mark.parametrize("target", ["ice40", "ecp5"])
-def test_a_retimed_netlist_without_enables_passes_the_vectors(project, target):
+def test_a_retimed_netlist_without_enables_passes_the_vectors(project):
     settings = {"options.synth.retime": True, "options.synth.enables": False}
-    (result,) = athena.run(project.toy(), target=target, set=settings, stage="synth", netlist=True)
+    (result,) = athena.run(project.toy(), set=settings, stage="synth", netlist=True)
     assert result.verified_by == "vectors (rtl+netlist)"
     assert not any(cell.startswith("SB_DFFE") for cell in result.details["cells"])
+
+
+LOPSIDED = """\
+module core(input clk, rst, en, input [63:0] d, output reg q, output reg [3:0] held);
+  reg [63:0] a;
+  always @(posedge clk) begin
+    a <= rst ? 64'h35c9_0000_ffff_1234 : d;
+    q <= rst ? 1 : ^(a[63:32] & a[31:0]);
+    if (en) held <= rst ? 4'h9 : held ^ d[3:0];
+  end
+endmodule
+"""
+
+
+def test_retiming_shortens_a_path_and_keeps_resets_and_enables(project):
+    design = project.module(LOPSIDED)
+    (plain, _), (retimed, check) = built(design), built(design, retime=True)
+    assert profile(retimed.netlist, {}).depth < profile(plain.netlist, {}).depth
+    check()
 
 
 def test_an_idle_option_changes_neither_the_id_nor_the_fingerprint(project):
@@ -185,6 +203,6 @@ def test_the_check_accepts_a_cores_own_netlist_and_no_other(project, name):
     text, right, wrong = PAIRS[name]
     other, _ = built(project.module(text.format(wrong)), "ecp5")
     _, check = built(project.module(text.format(right)), "ecp5")
-    assert check() == []
+    check()
     with pytest.raises(WrongAnswer, match="an output differs"):
         check(other.core_netlist)

@@ -27,8 +27,8 @@ options: {synth.mapping: [default], synth.retime: null, synth.adders: [carry-sav
   pnr.placer: null, pnr.density: null, pnr.timing_ripup: null, pnr.timing_weight: null}
 seeds: 3
 """
-# An ABC script that ties an output low, which makes the core small and wrong.
-BROKEN = "{% set abc %}strash; zeropo -N 0; zeropo -N 1; if -a{% endset %}"
+# An ABC script that ties outputs low, which makes the core small and wrong.
+BROKEN = "{% set abc %}strash; " + "".join(f"zeropo -N {n}; " for n in range(8)) + "if{% endset %}"
 
 
 def listing(*candidates):
@@ -96,8 +96,9 @@ def test_a_search_beats_the_plain_run_and_its_snippet_repeats_the_winner(project
 def test_a_wrong_netlist_neither_wins_nor_ranks(project, monkeypatch, has_vectors):
     project.write("flows/fpga/mappings/broken.j2", BROKEN)
     monkeypatch.setenv("ATHENA_PATH", str(project.folder))
-    design = project.toy() if has_vectors else project.module(SUM)
-    broken = Candidate({"synth.mapping": "broken"})
+    wasteful = {"synth": {"enables": False}}
+    design = project.toy(options=wasteful) if has_vectors else project.module(SUM)
+    broken = Candidate({"synth.mapping": "broken", "synth.enables": True})
     found = athena.optimize(design, goal="area", strategy=listing(broken), explain=False)
     (wrong,) = (row for row in found.trials if row["changes"])
     assert wrong["area"] < found.baseline.area
@@ -106,7 +107,7 @@ def test_a_wrong_netlist_neither_wins_nor_ranks(project, monkeypatch, has_vector
     assert found.proof == ("vectors" if has_vectors else "equivalence")
     assert found.winner.verified_by == ("vectors (rtl+netlist)" if has_vectors else None)
     assert found.pareto == [found.winner.id]
-    assert "passed over mapping=broken" in found.warnings[0]
+    assert "mapping=broken: the ice40 netlist" in found.warnings[0]
 
 
 def test_a_crash_or_a_hang_costs_only_its_trial(project, faulty_router, monkeypatch):

@@ -26,7 +26,9 @@ class SynthOptions(Schema):
     mapping: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")] = Field(
         default="default", description="The ABC script, from flows/fpga/mappings/."
     )
-    retime: bool = Field(default=False, description="Let ABC move flip-flops through logic.")
+    retime: bool = Field(
+        default=False, description="Let ABC move flip-flops forwards through logic."
+    )
 
 
 class PnrOptions(Schema):

@@ -231,7 +231,7 @@ class Forecast:
         return _pooled_spread(alike.values(), _SEED_SPREAD)
 
     def _seconds(self, choices: Choices) -> tuple[Array, Array]:
-        """By netlist and by layout: the space's factors on time, scaled to this variant's trials."""
+        """By netlist and by layout: the space's factors on time, scaled to the variant's."""
         factors = self._effects.log_times
         own = [trial for trial in self._trials if trial.candidate.variant == choices.variant]
         synthesis = [
