@@ -169,6 +169,13 @@ module core(input clk, we, input [3:0] at, d, output [3:0] q);
   assign q = words[at ^ {}];
 endmodule
 """
+LOCK = """\
+module core(input clk, lock, d, output y);
+  reg locked = 0, r;
+  always @(posedge clk) {{locked, r}} <= {{locked | lock, {}}};
+  assign y = r && !locked;
+endmodule
+"""
 ONE_REGISTER = "module core(input clk, rst, input [19:0] d, output reg q {}; endmodule\n"
 # Each is a core with a blank, and two ways to fill it that are not equivalent.
 PAIRS = {
@@ -193,6 +200,7 @@ PAIRS = {
         "); always @(posedge clk) if (rst) q <= 1; else q <= d[0]",
     ),
     "no register": (ONE_REGISTER, "); always @* q = &d[5:0]", "); always @* q = &d[6:0]"),
+    "a phase that never returns": (LOCK, "d", "1'b0"),
     "state machine": (STATES, "0", "3"),
     "memory": (MEMORY, "4'd1", "4'd2"),
 }

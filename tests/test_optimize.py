@@ -21,6 +21,12 @@ module core #(parameter WIDTH = 8) (input clk, input [WIDTH-1:0] a, b, c, output
   always @(posedge clk) q <= q + a + b + c;
 endmodule
 """
+RAM = """\
+module core(input clk, we, input [7:0] at, d, output reg [7:0] q);
+  reg [7:0] words[0:255];
+  always @(posedge clk) if (we) words[at] <= d; else q <= words[at];
+endmodule
+"""
 SPACE = """\
 extends: ice40
 options: {synth.mapping: [default], synth.retime: null, synth.adders: [carry-save, tree],
@@ -108,6 +114,35 @@ def test_a_wrong_netlist_neither_wins_nor_ranks(project, monkeypatch, has_vector
     assert found.winner.verified_by == ("vectors (rtl+netlist)" if has_vectors else None)
     assert found.pareto == [found.winner.id]
     assert "mapping=broken: the ice40 netlist" in found.warnings[0]
+    resumed = athena.optimize(design, goal="area", strategy=listing(broken), explain=False)
+    assert (resumed.winner.id, resumed.counts) == (found.winner.id, {"routed": 1, "unranked": 1})
+
+
+def test_a_wrong_script_in_the_descriptor_does_not_win_either(project, monkeypatch):
+    project.write("flows/fpga/mappings/broken.j2", BROKEN)
+    monkeypatch.setenv("ATHENA_PATH", str(project.folder))
+    design = project.module(SUM, options={"synth": {"mapping": "broken"}})
+    found = athena.optimize(design, goal="area", stage="synth", budget=1)
+    assert found.winner is None and "no netlist could be proved" in found.message
+    assert athena.Database().rank("area").empty
+
+
+def test_a_netlist_that_cannot_be_checked_does_not_win_and_is_not_condemned(project):
+    design = project.module(RAM, options={"synth": {"bram": True}})
+    packed = listing(Candidate({"synth.mapping": "pack"}))
+    found = athena.optimize(design, goal="area", stage="synth", strategy=packed, explain=False)
+    assert (found.winner.id, found.proof) == (found.baseline.id, None)
+    assert "unproved" in found.warnings[-1]
+    assert athena.Database().results().unranked_reason.isna().all()
+
+
+def test_a_plain_run_that_timed_out_is_tried_again(project, faulty_router):
+    design = project.module(SUM)
+    athena.run(design, stage="synth")
+    faulty_router({1: f'[ -f "{project.folder}/mended" ] || sleep 600'})
+    assert athena.optimize(design, budget=1, timeout=1).baseline.status == "timeout"
+    project.write("mended", "")
+    assert athena.optimize(design, budget=1).gain == 0
 
 
 def test_a_crash_or_a_hang_costs_only_its_trial(project, faulty_router, monkeypatch):
@@ -171,6 +206,7 @@ def test_variants_are_searched_within_the_constraints(project):
     variants = {
         "wide": {"parameters": {"WIDTH": 16}, "block_bits": 16},
         "other": {"algorithm": "Other"},
+        "with_ram": {"options": {"synth": {"bram": True}}},
         "unreadable": {"top": "missing"},
     }
     project.write("mine.py", MINE)
@@ -180,7 +216,7 @@ def test_variants_are_searched_within_the_constraints(project):
     wide, narrow, unreadable = done.rows
     assert [row["variant"] for row in done.rows] == ["wide", "default", "unreadable"]
     assert (wide["pareto"], narrow["pareto"], unreadable["status"]) == (True, True, "failed")
-    assert "'other' is left out" in done.stderr and "'unreadable' is left out" in done.stderr
+    assert all(f"'{name}' is left out" in done.stderr for name in list(variants)[1:])
     assert wide["search"]["snippet"].startswith("variants:\n  wide:")
     assert project.rows(*command, "--max-area", narrow["area"])[0]["id"] == narrow["id"]
     failed = project.athena(*command, "--min-throughput", 1e6, status=1)
@@ -240,6 +276,7 @@ def test_a_core_that_fails_its_vectors_is_not_searched(project):
         ),
         ([], "extends: fpga\noptions:\n  pnr.placer: [hep]", "space.yaml:3: there is no placer"),
         ([], "extends: fpga\noptions:\n  synth.carry: []", "space.yaml:3:"),
+        ([], "extends: fpga\noptions:\n  synth.bram: [true]", "space.yaml:3: results with and"),
         ([], "extends: fpga\nseed: 3", "space.yaml:2: unknown key 'seed'"),
     ],
 )

@@ -56,7 +56,8 @@ def test_an_archive_is_reproduced_elsewhere_with_its_vectors(
     shutil.rmtree(project.folder)
     monkeypatch.chdir(elsewhere)
     project.folder = elsewhere
-    again = project.row("reproduce", "result.zip")
+    zipfile.ZipFile("result.zip").extractall("unpacked")
+    again = project.row("reproduce", "unpacked")
     assert (again["reproduced"], again["id"], again["verified"]) == (True, result["id"], True)
 
 
@@ -83,12 +84,14 @@ def test_a_strangers_scripts_run_only_with_consent_and_altered_figures_show(proj
     def with_claims(text):
         manifest = json.loads(text)
         manifest["inputs"][name] = digest_bytes(script)
-        manifest["result"]["area"] = 1
+        manifest["result"] |= {"area": 1, "power_mw": 2}
+        manifest["result"]["measurements"][0]["throughput_mbps"] = 3
         return json.dumps(manifest)
 
     rewrite(exported[1], {f"inputs/{name}": lambda _: script, "result.json": with_claims})
     row = project.row("reproduce", exported[1], status=1)
-    assert row["differences"] == {"area": {"stored": 1, "now": exported[0]["area"]}}
+    assert list(row["differences"]) == ["area", "power_mw", "measurements"]
+    assert row["differences"]["area"] == {"stored": 1, "now": exported[0]["area"]}
     assert name in row["causes"][0] and not mark.exists()
     project.athena("reproduce", exported[1], "--trust-scripts", status=1)
     assert mark.exists()

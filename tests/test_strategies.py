@@ -254,6 +254,18 @@ def test_the_explanation_comes_from_runs_within_the_budget():
     assert 1 + credit.gain == pytest.approx((1 + credit.frequency_change) / 0.7)
 
 
+def test_an_idle_option_earns_nothing_and_survivors_alone_make_no_spread():
+    search = new_search(options={"synth.adders": ["tree"]}, seeds=6)
+    conducted("exhaustive", search)
+    winner = replace(search.best, candidate=search.resolve(Candidate({"synth.adders": "tree"})))
+    assert [credit.gain for credit in explain.credits(search, winner)] == [0]
+    assert len(explain.seed_sample(search, winner)) == 6
+    for position, size in ((4, 3), (2, 0)):
+        seeded = replace(winner.candidate, seed=search.seeds[position])
+        search.record(replace(search.trial_of(seeded), status="pruned"))
+        assert len(explain.seed_sample(search, winner)) == size
+
+
 def test_a_share_that_was_not_measured_is_empty():
     search = new_search(options={"synth.mapping": ["speed"], "synth.retime": [True]})
     conducted("exhaustive", search, budget=2)

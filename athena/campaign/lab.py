@@ -13,7 +13,7 @@ from athena.campaign.provenance import input_files
 from athena.flow.fpga.profile import profile
 from athena.flow.fpga.watch import placed_mhz
 from athena.flow.runner import Moment, StageRunner, Workshop
-from athena.model.errors import AthenaError, InputError, Pruned, RunFailure, StageTimeout
+from athena.model.errors import InputError, Pruned, RunFailure, StageTimeout
 from athena.search.conductor import Supervision
 from athena.search.search import Search
 from athena.search.trial import Candidate, Progress, Trial
@@ -30,7 +30,6 @@ class ToolLab:
         self, search: Search, jobs: Mapping[str, Job], store: Store, workshop: Workshop
     ) -> None:
         self._search, self._jobs, self._store, self._workshop = search, jobs, store, workshop
-        self.errors: dict[Candidate, AthenaError] = {}
 
     def job_for(self, candidate: Candidate) -> Job:
         assert candidate.variant is not None and candidate.seed is not None
@@ -72,8 +71,8 @@ class ToolLab:
         stages = StageRunner(self._workshop, f"{job.label}, {candidate.describe()}", oversee)
         evidence = gather_evidence(job, stages, before_layout)
         result = self._store.save(assemble_result(evidence, self._workshop.work), input_files(job))
-        if evidence.error:
-            self.errors[candidate] = evidence.error
+        if result.status == "pruned" and (known := self._store.result(result.id)).status == "ok":
+            result = known  # it has been routed before
         if evidence.synthesis and not progress:
             progress = self._synthesized(evidence)
         if progress and (layouts := [run for run in evidence.runs if run.name == "pnr"]):
@@ -120,20 +119,16 @@ class ToolLab:
 
     def _hung(self, candidate: Candidate, moment: Moment) -> StageTimeout | None:
         """One stuck tool must not use up a whole budget."""
-        done = [
-            (trial.synthesis_seconds, trial.progress.layout_seconds)
+        stage = moment.stage.name
+        times = (
+            trial.progress.layout_seconds if stage == "pnr" else trial.synthesis_seconds
             for trial in self._search.trials
-            if trial.status == "ok"
-            and trial.progress
-            and trial.candidate.variant == candidate.variant
-        ]
-        if (
-            not done
-            or candidate == self._search.baseline
-            or moment.stage.name not in ("synth", "pnr")
-        ):
+            if trial.can_rank and trial.progress and trial.candidate.variant == candidate.variant
+        )
+        usual = next(filter(None, times), None)
+        if not usual or candidate == self._search.baseline or stage not in ("synth", "pnr"):
             return None
-        limit = max(HUNG_SECONDS, HUNG_FACTOR * done[0][moment.stage.name == "pnr"])
+        limit = max(HUNG_SECONDS, HUNG_FACTOR * usual)
         if moment.silent_seconds <= limit:
             return None
         return StageTimeout(f"{moment.stage.title} hung: it printed nothing for {limit:.0f} s.")

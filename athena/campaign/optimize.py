@@ -1,7 +1,6 @@
 """Runs a search to its end, or on from where it stopped, and proves its winner."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from athena.campaign.evidence import now
 from athena.campaign.lab import ToolLab
@@ -10,8 +9,8 @@ from athena.campaign.search_plan import SearchPlan
 from athena.campaign.search_report import Optimization, describe_trial, summarize
 from athena.flow.runner import Event, Workshop
 from athena.search.conductor import Conductor
-from athena.search.search import EarlierRun, flattened
-from athena.search.trial import Candidate, Trial
+from athena.search.search import CORE_STAGES, EarlierRun, Search, flattened
+from athena.search.trial import Trial
 from athena.store.database import Store
 from athena.store.searches import SearchLog
 from athena.toolchain.locks import locked
@@ -23,8 +22,12 @@ def optimize(plan: SearchPlan, store: Store, workshop: Workshop, workers: int) -
     # A second command for the same search waits, and then finds the work done.
     with locked(workshop.work / "cache" / "locks" / plan.id, workshop.cancel):
         search, log = plan.search, _open_log(plan, store)
-        for record in log.records():
-            search.record(Trial.from_record(record))
+        for trial in map(Trial.from_record, log.records()):
+            # A limit or a crash must not cost a search its baseline, or a variant, for good.
+            is_vital = trial.candidate == search.baseline or trial.failed_stage in CORE_STAGES
+            if trial.status == "ok" or not is_vital:
+                search.record(trial)
+        rejections = _disqualify_unranked(search, store)
         search.earlier = list(_earlier_runs(plan, log))
         if search.trials:
             resuming = f"resuming after {len(search.trials)} trials"
@@ -46,7 +49,8 @@ def optimize(plan: SearchPlan, store: Store, workshop: Workshop, workers: int) -
         lab = ToolLab(search, plan.jobs, store, workshop)
         conductor.conduct(lab, workers)
         wall_seconds = conductor.wall_seconds
-        winner, proof, rejections = _proved_winner(plan, lab, store, workshop)
+        rejections += _disqualify_unranked(search, store)
+        winner, proof = _proved_winner(search, lab, store, workshop, rejections)
         log.name_winner(winner.result_id if winner else None)
         return summarize(plan, store, winner, proof, rejections, wall_seconds)
 
@@ -81,24 +85,46 @@ def _earlier_runs(plan: SearchPlan, log: SearchLog) -> Iterator[EarlierRun]:
 
 
 def _proved_winner(
-    plan: SearchPlan, lab: ToolLab, store: Store, workshop: Workshop
-) -> tuple[Trial | None, Proof | None, list[str]]:
-    """The best trial whose netlist holds up, and why each better one is passed over."""
-    search, rejections = plan.search, list[str]()
-    failed = set[Candidate]()
-    for trial in search.goal.best_first(search.trials):
-        netlist = trial.candidate.synthesis
-        if netlist in failed or (netlist.options and len(failed) >= _MOST_PROOFS):
-            continue
-        proof = prove(lab.job_for(trial.candidate), not netlist.options, store, workshop)
-        if proof.is_acceptable:
-            return trial, proof, rejections
-        failed.add(netlist)
-        rejections.append(f"passed over {netlist.describe()}: {proof.problem}")
-        search.trials[:] = [
-            replace(t, can_rank=False, message=proof.problem)
-            if t.candidate.synthesis == netlist
-            else t
-            for t in search.trials
-        ]
-    return None, None, rejections
+    search: Search, lab: ToolLab, store: Store, workshop: Workshop, rejections: list[str]
+) -> tuple[Trial | None, Proof | None]:
+    """The best trial whose netlist holds up. Adds why each better one is passed over."""
+    stock = {t.progress.netlist for t in search.trials if t.progress and _is_stock(search, t)}
+    failures = 0
+    while trial := search.best:
+        assert trial.progress
+        netlist = trial.progress.netlist
+        if failures < _MOST_PROOFS or netlist in stock or not trial.candidate.synthesis.options:
+            job = lab.job_for(trial.candidate)
+            proof = prove(job, trial.result_id, netlist in stock, store, workshop)
+            if not proof.result.unranked_reason and (proof.method or netlist in stock):
+                return trial, proof
+            failures, problem = failures + 1, str(proof.problem or proof.result.unranked_reason)
+            rejections.append(f"passed over {trial.candidate.synthesis.describe()}: {problem}")
+        else:
+            problem = f"its netlist was not checked, after {failures} others had failed"
+        twins = (t for t in search.trials if t.progress and t.progress.netlist == netlist)
+        search.disqualify({twin.result_id: problem for twin in twins})
+    return None, None
+
+
+def _is_stock(search: Search, trial: Trial) -> bool:
+    options = search.options_of(trial.candidate).synth
+    return (options.adders, options.mapping, options.retime) == ("carry-save", "default", False)
+
+
+def _disqualify_unranked(search: Search, store: Store) -> list[str]:
+    """What the rankings would leave out, or set apart from the plain run, cannot win. Says why."""
+    rows = store.flat_by_id([trial.result_id for trial in search.trials if trial.area])
+    reasons = {id: row["unranked_reason"] for id, row in rows.items() if row["unranked_reason"]}
+    plain = search.trial_of(search.baseline)
+    if plain and plain.area:
+        blocks = {id: (bool(row["brams"]), bool(row["dsps"])) for id, row in rows.items()}
+        apart = "it ranks apart from the plain run, by its use of block RAM or DSPs"
+        reasons |= {id: apart for id in rows if blocks[id] != blocks[plain.result_id]}
+    notes = [
+        f"passed over {t.candidate.variant}, {t.candidate.synthesis.describe()}: {reason}"
+        for t in search.trials
+        if t.can_rank and (reason := reasons.get(t.result_id))
+    ]
+    search.disqualify(reasons)
+    return list(dict.fromkeys(notes))

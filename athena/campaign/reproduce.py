@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,13 @@ from athena.design.targets import read_target, target_files
 from athena.flow.runner import StageRunner, Workshop
 from athena.model.errors import InputError, list_some
 from athena.model.result import Result
+from athena.search.search import flattened
 
-_FIGURES = (
-    *("status", "stage", "device", "verified", "area", "luts", "ffs", "brams", "dsps", "fmax_mhz"),
-    *("block_bits", "cycles_per_block", "core_cycles_per_block", "overhead_cycles"),
-    *("throughput_mbps", "throughput_per_area", "latency_ns"),
-)
+# Places, times and wording, and what is compared in another way.
+_NOT_COMPARED = {
+    *("id", "run_dir", "created_at", "cpu_seconds", "message", "warnings", "empty_reasons"),
+    *("tools", "options", "unranked_reason"),
+}
 _SCRIPTS = ("flows/", "configs/")
 
 
@@ -57,8 +58,7 @@ def reproduce(
         write_inputs(stored, used, folder / "inputs")
         with _first_on_the_path(folder / "inputs" if trusts_scripts else None):
             again = _run(stored, folder, workshop)
-        figures = {name: (getattr(stored, name), getattr(again, name)) for name in _FIGURES}
-        figures["netlist"] = (stored.details.get("netlist"), again.details["netlist"])
+        figures = _side_by_side(stored, again)
         causes += _other_causes(stored, again)
         is_kept = any(before != after for before, after in figures.values())
         again = again if is_kept else replace(again, run_dir=None)
@@ -66,6 +66,25 @@ def reproduce(
     finally:
         if not is_kept:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _side_by_side(stored: Result, again: Result) -> dict[str, tuple[Any, Any]]:
+    skipped = set(_NOT_COMPARED)
+    if str(stored.unranked_reason).startswith("its netlist"):
+        skipped |= {"verified", "verified_by"}  # taken away by a check outside the run
+    else:
+        skipped -= {"unranked_reason"}
+    before, after = stored.flat(), again.flat()
+    pairs = {name: (before[name], after[name]) for name in before if name not in skipped}
+    pairs["netlist"] = (stored.details.get("netlist"), again.details["netlist"])
+    # A later Athena may have more options.
+    old, new = flattened(stored.options), flattened(again.options)
+    pairs["options"] = (old, {key: new.get(key) for key in old})
+    pairs["measurements"] = (
+        [*map(asdict, stored.measurements)],
+        [*map(asdict, again.measurements)],
+    )
+    return pairs
 
 
 def _check_repeatable(stored: Result) -> None:
@@ -135,8 +154,6 @@ def _other_causes(stored: Result, again: Result) -> Iterator[str]:
         yield f"Athena was {version}, and is {__version__}"
     if stored.core_id != again.core_id:
         yield "the sources or the descriptor are not those that the result names"
-    if stored.options != again.options:
-        yield "the options are not those that the result names"
 
 
 @contextmanager

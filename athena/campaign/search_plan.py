@@ -1,5 +1,7 @@
 """Plans the searches of a command. All input is read here, before any tool runs."""
 
+import inspect
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,7 +9,7 @@ from pathlib import Path
 
 from athena.campaign.jobs import Job, Request, plan_jobs
 from athena.campaign.proof import can_simulate_netlist
-from athena.campaign.provenance import result_id
+from athena.campaign.provenance import input_files, result_id
 from athena.design.targets import mapping_names
 from athena.flow.templates import template_sources
 from athena.model.core import Places
@@ -76,7 +78,13 @@ def _plan(named: list[Job], aim: Aim, kind: type[Strategy]) -> SearchPlan:
     _check_goal(aim.goal, list(jobs.values()), is_routed)
     space, places = load_space(target.name, aim.space)
     _check_algorithms(space, places, target)
+    for key in (key for key in ("synth.bram", "synth.dsp") if space.options.get(key)):
+        raise InputError(
+            f"{places.of('options', key)}: results with and without '{key}' rank apart, so it "
+            "cannot be searched. Set it in the descriptor, or with --set."
+        )
     fixed = set(flattened(first.core.forced_options.model_dump(exclude_unset=True)))
+    fixed |= {"synth.bram", "synth.dsp"}  # their results rank apart
     if not all(map(can_simulate_netlist, jobs.values())):
         fixed |= set(space.needs_vectors)
     search = Search(
@@ -91,12 +99,13 @@ def _plan(named: list[Job], aim: Aim, kind: type[Strategy]) -> SearchPlan:
     mappings = template_sources([f"fpga/mappings/{name}.j2" for name in _mappings(space, places)])
     identity = [
         [(result_id(job, job.choice.device), job.netlist) for job in jobs.values()],
-        [vars(aim.goal), aim.strategy_name, space.model_dump(), sorted(fixed)],
+        [{n: digest_bytes(text) for n, text in input_files(job).items()} for job in jobs.values()],
+        [vars(aim.goal), aim.strategy_name, _source_of(kind), space.model_dump(), sorted(fixed)],
         {name: digest_bytes(text) for name, text in mappings.items()},
     ]
     warnings = tuple(
-        f"variant '{job.core.variant}' is left out: its algorithm, key or digest size is not that "
-        f"of '{first.core.variant}'."
+        f"variant '{job.core.variant}' is left out: it does not rank with '{first.core.variant}', "
+        "as their algorithms, operations, key or digest sizes, or block RAM or DSP options differ."
         for job in unlike
     )
     return SearchPlan(
@@ -107,7 +116,18 @@ def _plan(named: list[Job], aim: Aim, kind: type[Strategy]) -> SearchPlan:
 def _kind_of(job: Job) -> object:
     descriptor = job.core.descriptor
     sizes = descriptor.properties.key_bits, descriptor.properties.digest_bits
-    return (descriptor.algorithm or descriptor.name).lower(), sizes
+    operation = next(iter(descriptor.declared_operations()))
+    blocks = job.options.synth.bram, job.options.synth.dsp
+    return (descriptor.algorithm or descriptor.name).lower(), operation, sizes, blocks
+
+
+def _source_of(kind: type[Strategy]) -> str | None:
+    """A user's strategy that has been edited is another one."""
+    try:
+        is_built_in = kind.__module__.startswith("athena.")
+        return None if is_built_in else inspect.getsource(sys.modules[kind.__module__])
+    except (KeyError, OSError, TypeError):
+        return None
 
 
 def _check_goal(goal: Goal, jobs: list[Job], is_routed: bool) -> None:

@@ -64,7 +64,9 @@ def summarize(
     front = goal.pareto_front(search.trials)
     warnings = [*plan.warnings, *rejections, *(proof.result.warnings if proof else ())]
     if proof and proof.problem:
-        warnings.append(f"the winner has the netlist of a plain run, unproved: {proof.problem}")
+        warnings.append(
+            f"the winner has the netlist of Yosys's own script, unproved: {proof.problem}"
+        )
     for variant in search.defaults:
         if winner and (fault := search.fault_of(variant)):
             warnings.append(f"variant '{variant}' is left out: {fault.message}")
@@ -165,9 +167,9 @@ def _rows(
 
 def _why_no_winner(plan: SearchPlan, baseline: Trial, rejections: list[str]) -> str:
     search = plan.search
-    if rejections:
-        return f"no netlist could be proved; {rejections[0]}"
     ranked = [trial for trial in search.trials if trial.can_rank]
+    if rejections and not ranked:
+        return f"no netlist could be proved; {rejections[0]}"
     areas = [trial.area for trial in search.trials if trial.area]
     if not ranked and not (areas and min(areas) > (search.goal.max_area or min(areas))):
         return f"no trial gave a result that can rank. With the default options: {baseline.message}"

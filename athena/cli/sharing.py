@@ -8,6 +8,12 @@ import click
 
 from athena.cli.flags import common_flags, limit_flags
 
+# In the table even if they are the same.
+_SHOWN = (
+    *("design", "device", "status", "verified", "fmax_mhz", "area", "ffs", "cycles_per_block"),
+    *("throughput_mbps", "throughput_per_area", "latency_ns", "netlist"),
+)
+
 
 @click.command()
 @click.argument("result_id", metavar="ID")
@@ -57,12 +63,15 @@ def reproduce(
     from athena.model.errors import AthenaError, InputError
     from athena.store.database import Store
 
-    if re.fullmatch(r"\s*\w+\s*", source) and not Path(source).is_file():
+    path = Path(source)
+    if re.fullmatch(r"\s*\w+\s*", source) and not (
+        path.is_file() or (path / "result.json").exists()
+    ):
         store = Store(db)
         stored = store.result(source)
         inputs, trust_scripts = store.inputs(stored.id), True
-    elif Path(source).exists():
-        stored, inputs = read_archive(Path(source))
+    elif path.exists():
+        stored, inputs = read_archive(path)
     else:
         raise InputError(f"{source}: no such file. Name an archive, or the id of a stored result.")
     with watched_workshop(timeout, memory) as workshop:
@@ -84,7 +93,7 @@ def reproduce(
         rows = [
             {"figure": n, "stored": cell(a), "now": cell(b)}
             for n, (a, b) in pairs
-            if (a, b) != (None, None)
+            if n in differences or (n in _SHOWN and a is not None)
         ]
         tables.print_table(columns, rows)
         if not differences:
@@ -93,6 +102,8 @@ def reproduce(
     output.emit(
         form, [found.again.flat() | verdict | {"causes": found.causes}], (), print_comparison
     )
+    if stored.unranked_reason:
+        output.warn([(stored.id, f"it does not rank: {stored.unranked_reason}.")])
     if not differences:
         output.warn((stored.id, f"{cause}; the figures are the same.") for cause in found.causes)
         return

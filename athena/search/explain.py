@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from statistics import geometric_mean
 
 from athena.search.search import Search
 from athena.search.trial import Candidate, Trial, Value
@@ -35,34 +34,32 @@ def next_seed(search: Search, best: Trial) -> Candidate | None:
 
 
 def seed_sample(search: Search, winner: Trial) -> list[Trial]:
-    """The winner's options with the first seeds. Seeds picked by outcome would flatter them."""
+    """The winner's options with other seeds. The survivors of pruning alone would flatter them."""
     seeded = (replace(winner.candidate, seed=seed) for seed in search.seeds)
-    whole = takewhile(lambda candidate: _is_whole(search, candidate), seeded)
-    return [trial for trial in map(search.trial_of, whole) if trial]
+    tried = list(takewhile(bool, map(search.trial_of, seeded)))
+    for sample in (tried, tried[:SEEDS_FOR_SPREAD]):
+        if all(trial and trial.status != "pruned" for trial in sample):
+            return list(filter(None, sample))
+    return []
 
 
 def credits(search: Search, winner: Trial) -> list[Credit]:
-    goal = search.goal
-    sample = [trial for trial in seed_sample(search, winner) if trial.can_rank]
+    """Both runs of a pair have the search's first seed, so an idle option earns exactly nothing."""
+    goal, with_all = search.goal, search.trial_of(replace(winner.candidate, seed=None))
     found = []
     for option, candidate in _without_each(search, winner).items():
-        value = (
-            winner.candidate.variant if option == "variant" else winner.candidate.options[option]
-        )
-        credit, other = Credit(option, value), search.trial_of(candidate)
-        if other and other.area and winner.area:
-            credit = replace(credit, area_change=winner.area / other.area - 1)
-        if not (sample and other and _is_whole(search, candidate)):
-            credit = replace(credit, empty_reason="the budget left no run without it")
-        elif (score := goal.score(other)) is None:
-            credit = replace(credit, empty_reason=f"without it: {other.message}")
+        value = winner.candidate.options.get(option, winner.candidate.variant)
+        credit, without = Credit(option, value), search.trial_of(candidate)
+        if without and without.area and winner.area:
+            credit = replace(credit, area_change=winner.area / without.area - 1)
+        if not (with_all and without) or "pruned" in (with_all.status, without.status):
+            credit = replace(credit, empty_reason="the budget left no pair of runs to compare")
+        elif (score := goal.score(with_all)) and (other_score := goal.score(without)):
+            credit = replace(credit, gain=score / other_score - 1)
+            if with_all.fmax_mhz and without.fmax_mhz:
+                credit = replace(credit, frequency_change=with_all.fmax_mhz / without.fmax_mhz - 1)
         else:
-            credit = replace(
-                credit, gain=geometric_mean(goal.score(t) or 0 for t in sample) / score - 1
-            )
-            if other.fmax_mhz:
-                mhz = geometric_mean(trial.fmax_mhz or 0 for trial in sample)
-                credit = replace(credit, frequency_change=mhz / other.fmax_mhz - 1)
+            credit = replace(credit, empty_reason=without.message or with_all.message)
         found.append(credit)
     return sorted(found, key=lambda credit: (credit.gain is None, -(credit.gain or 0)))
 

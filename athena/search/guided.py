@@ -154,10 +154,9 @@ class Guided(Strategy):
 
 
 def _is_flawed(trial: Trial) -> bool:
-    """Its netlist gave a wrong answer, or has cells that cannot be timed. No seed mends that."""
-    return trial.failed_stage == "verify" or (
-        trial.status == "ok" and not trial.can_rank and not trial.fmax_mhz
-    )
+    """Its netlist is wrong, cannot be timed or ranks apart. A seed mends only a hold violation."""
+    is_unranked = trial.status == "ok" and not trial.can_rank
+    return trial.failed_stage == "verify" or (is_unranked and "hold" not in str(trial.message))
 
 
 def _hints(search: Search) -> Iterator[Candidate]:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -16,7 +16,7 @@ from athena.search.goal import Goal
 from athena.search.space import OPTION_KEYS, Space
 from athena.search.trial import Candidate, Trial, Value
 
-_CORE_FAULTS = ("elaborate", "verify")
+CORE_STAGES = ("elaborate", "verify")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,9 +89,7 @@ class Search:
         faults = (
             trial
             for trial in self.trials
-            if trial.status == "failed"
-            and trial.failed_stage in _CORE_FAULTS
-            and not trial.progress
+            if trial.status == "failed" and trial.failed_stage in CORE_STAGES and not trial.progress
         )
         return next((trial for trial in faults if trial.candidate.variant == variant), None)
 
@@ -99,6 +97,13 @@ class Search:
         self.trials.append(trial)
         if not trial.was_cut_short:
             self._latest[trial.candidate] = trial
+
+    def disqualify(self, reasons: Mapping[str, str]) -> None:
+        """Takes the rank from trials, given why for each one's result id."""
+        before, self.trials = self.trials, []
+        for trial in before:
+            reason = reasons.get(trial.result_id) if trial.can_rank else None
+            self.record(replace(trial, can_rank=False, message=reason) if reason else trial)
 
     def resolve(self, candidate: Candidate) -> Candidate:
         """The same run in its one spelling: with a seed, a variant, and no idle option."""

@@ -20,7 +20,7 @@ _SIMULATE = "sim3 -F 64 -W 8 -R 8"
 _PROVE = "dprove"
 _WARM_UP = "cycle -F 4096; zero; "
 _WARM_UP_WARNING = (
-    "the netlist's registers without an initial value power up in other states than the RTL's. "
+    "the core has no initial values, and its netlist powers up in another state than its RTL. "
     "Equivalence is proved from the states that 4,096 cycles of random inputs leave."
 )
 _DIFFERS = re.compile(r"was asserted in frame|NOT EQUIVALENT")
@@ -36,7 +36,7 @@ def check_equivalence(
     """
     source: dict[str, bytes | Artifact] = {"core.il": rtl.rtlil}
     built = _gates({"core.json": netlist}, None, target, stages)
-    as_written = _gates(source, "chain", target, stages)
+    as_written = _gates(source, "as written", target, stages)
     if options.adders == "tree":
         source = with_adder_trees(rtl.rtlil, stages)
     arranged = _gates(source, options.adders, target, stages)
@@ -51,6 +51,8 @@ def check_equivalence(
     try:
         prove_from("")
     except WrongAnswer:
+        # A phase that begins with initial values may never return, and warming up would skip it.
+        # With none, all that the RTL defines follows from inputs that can come at any time.
         if not starts_undefined(arranged):
             raise
         prove_from(_WARM_UP)

@@ -37,8 +37,9 @@ def miter_blif(rtl: Netlist, netlist: Netlist) -> str:
 
 
 def starts_undefined(netlist: Netlist) -> bool:
-    states = (cell["connections"]["Q"][0] for cell in netlist.cells if cell["type"] in _RISES)
-    return any(bit not in netlist.initial_values for bit in states)
+    """It has registers, and no initial value for any."""
+    states = [cell["connections"]["Q"][0] for cell in netlist.cells if cell["type"] in _RISES]
+    return bool(states) and not any(bit in netlist.initial_values for bit in states)
 
 
 def _starts_like(rtl: Netlist, netlist: Netlist) -> dict[Bit, str]:
