@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import erfc, log, pi, prod, sqrt
+from math import erfc, hypot, log, pi, prod, sqrt
 from statistics import fmean
 
 import numpy as np
@@ -23,6 +23,7 @@ _SPEED_AS_TIE_BREAK = 0.02
 _SHARE_OF_NEW_NETLISTS_PLACED = 0.5
 _TRIAL_OVERHEAD_SECONDS = 0.2
 _MOST_COMBINATIONS = {"synth.": 1500, "pnr.": 200}
+ROUTER_OPTIONS = ("pnr.router", "pnr.timing_ripup", "pnr.alt_weights")
 _erfc = np.vectorize(erfc, otypes=[float])
 
 
@@ -106,9 +107,7 @@ class Forecast:
         """The mean and spread of log(routed ÷ placed MHz), once a like route has been seen."""
 
         def way(of: Candidate) -> list[Value]:
-            return [
-                of.options.get(f"pnr.{key}") for key in ("router", "timing_ripup", "alt_weights")
-            ]
+            return [of.options.get(key) for key in ROUTER_OPTIONS]
 
         ratios = [
             log(trial.fmax_mhz / trial.progress.placed_mhz)
@@ -120,10 +119,17 @@ class Forecast:
             return None
         return fmean(ratios), _pooled_spread([ratios], _ROUTING_SPREAD) * sqrt(1 + 1 / len(ratios))
 
-    def gain_if_routed(self, progress: Progress, log_mhz: float, spread: float) -> float:
-        exact = np.zeros(1)
-        mhz, area = np.array([log_mhz]), np.array([log(max(progress.area, 1))])
-        return float(self._gain(progress, mhz, exact + spread**2, area, exact)[0])
+    def gain_if_routed(self, candidate: Candidate, progress: Progress) -> float | None:
+        """On some families the placer's estimate says little, so it counts by its own record."""
+        if not (progress.placed_mhz and (ratio := self.routing(candidate))):
+            return None
+        row = self._row(candidate)
+        expected, variance = row @ self._mhz.mean, row @ self._mhz.covariance @ row
+        variance += self.seed_spread**2
+        trust = variance / (variance + ratio[1] ** 2)
+        mhz = expected + trust * (log(progress.placed_mhz) + ratio[0] - expected)
+        figures = [mhz], [variance * (1 - trust)], [log(max(progress.area, 1))], [0.0]
+        return float(self._gain(progress, *map(np.array, figures))[0])
 
     def outlook(self, variant: str) -> Outlook:
         choices = self._choices[variant]
@@ -210,24 +216,20 @@ class Forecast:
     def _seen_frequencies(self) -> Iterable[tuple[Array, float, float]]:
         for netlist, progress in self._synthesized.items():
             yield self._row(netlist, is_depth=True), -log(progress.depth), _DEPTH_SPREAD
-        for trial, log_mhz in self._frequencies():
-            yield self._row(trial.candidate), log_mhz, self.seed_spread
-
-    def _frequencies(self) -> Iterable[tuple[Trial, float]]:
-        """Without the trials that were dropped for a poor placement, the rest would flatter."""
         for trial in self._trials:
             placed_mhz = trial.progress.placed_mhz if trial.progress else None
             if trial.can_rank and trial.fmax_mhz:
-                yield trial, log(trial.fmax_mhz)
-            elif (
-                trial.status == "pruned" and placed_mhz and (ratio := self.routing(trial.candidate))
-            ):
-                yield trial, log(placed_mhz) + ratio[0]
+                yield self._row(trial.candidate), log(trial.fmax_mhz), self.seed_spread
+            # Without those that were dropped for a poor placement, the rest would flatter.
+            elif placed_mhz and trial.status == "pruned" and (r := self.routing(trial.candidate)):
+                noise = hypot(self.seed_spread, r[1])
+                yield self._row(trial.candidate), log(placed_mhz) + r[0], noise
 
     def _spread_between_seeds(self) -> float:
         alike = defaultdict(list)
-        for trial, log_mhz in self._frequencies():
-            alike[trial.candidate.synthesis, layout_of(trial.candidate)].append(log_mhz)
+        for trial in self._routed:
+            key = trial.candidate.synthesis, layout_of(trial.candidate)
+            alike[key].append(log(trial.fmax_mhz or 1))
         return _pooled_spread(alike.values(), _SEED_SPREAD)
 
     def _seconds(self, choices: Choices) -> tuple[Array, Array]:

@@ -6,13 +6,13 @@ netlists at first, and turns to layout options and seeds as new netlists stop pr
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import permutations, product
-from math import log
+from dataclasses import replace
+from itertools import islice, permutations, product
 
 import numpy as np
 
 from athena.search.effects import Effects
-from athena.search.forecast import Choices, Forecast, layout_of
+from athena.search.forecast import ROUTER_OPTIONS, Choices, Forecast, layout_of
 from athena.search.search import EarlierRun, Search
 from athena.search.strategy import Strategy
 from athena.search.trial import Candidate, Progress, Trial
@@ -74,10 +74,7 @@ class Guided(Strategy):
         if progress.stage == "synth":
             rate = outlook.rates[outlook.netlists.index(candidate.synthesis), column]
             reason = "its area and depth promise too little"
-        elif progress.placed_mhz and (routing := forecast.routing(candidate)):
-            gain = forecast.gain_if_routed(
-                progress, log(progress.placed_mhz) + routing[0], routing[1]
-            )
+        elif (gain := forecast.gain_if_routed(candidate, progress)) is not None:
             rate = gain / (_ROUTING_SHARE * seconds)
             reason = f"its placement, at about {progress.placed_mhz:.0f} MHz, promises too little"
         else:
@@ -147,10 +144,25 @@ class Guided(Strategy):
                     break
                 if runs[netlist, layout] < len(search.seeds):
                     options = {**netlist.options, **layout.options}
-                    seeded = (Candidate(options, seed, variant) for seed in search.seeds)
-                    best = (rates[row, column], next(c for c in seeded if c not in started))
+                    best = (
+                        rates[row, column],
+                        self._seeded(Candidate(options, None, variant), started),
+                    )
                     break
         return best
+
+    def _seeded(self, unseeded: Candidate, started: list[Candidate]) -> Candidate:
+        """Another router on an old seed starts from an old placement. Only the best deserves it."""
+        best = self.search.best
+        stale = {_placement(c) for c in started} - {best and _placement(best.candidate)}
+        seeded = (replace(unseeded, seed=seed) for seed in self.search.seeds)
+        unused = list(islice((c for c in seeded if c not in started), len(stale) + 1))
+        return next((c for c in unused if _placement(c) not in stale), unused[0])
+
+
+def _placement(candidate: Candidate) -> Candidate:
+    options = {key: v for key, v in candidate.options.items() if key not in ROUTER_OPTIONS}
+    return replace(candidate, options=options)
 
 
 def _is_flawed(trial: Trial) -> bool:
