@@ -61,6 +61,9 @@ STRATEGIES = {
     "Optuna TPE": (f"{HERE / 'tpe.py'}:Tpe", (1,)),
 }
 
+# To stay within the CPU time, these two run on one family.
+ON_ICE40_ONLY = ("exhaustive", "Optuna TPE")
+
 
 def search(folder, core, family, name, seed, budget):
     """Each trial's end in CPU seconds, its score, and what became of it."""
@@ -84,7 +87,8 @@ def search(folder, core, family, name, seed, budget):
 def compare(folder, core, family, names):
     unlimited, curves = Budget(10_000, "runs"), {}
     for name in dict.fromkeys(["gmu1", *names]):
-        for seed in STRATEGIES[name][1]:
+        is_skipped = name in ON_ICE40_ONLY and family != "ice40"
+        for seed in () if is_skipped else STRATEGIES[name][1]:
             budget = unlimited
             if name != "gmu1":
                 budget = Budget(curves["gmu1"][str(seed)][-1][0], "CPU seconds")

@@ -60,9 +60,10 @@ def print_tables(all_curves):
     print("| |", " | ".join([*names, "never matched"]), "|")
     print("|---|" + "--:|" * (len(names) + 1))
     for label, members in filter(lambda group: group[1], groups.items()):
-        means = [geometric_mean(v for found in members for v in found[name]) for name in names]
+        values = {name: [v for found in members for v in found.get(name, ())] for name in names}
+        cells = [f"{geometric_mean(each):.3f}" if each else "" for each in values.values()]
+        cells[0] = f"{float(cells[0]):.0f}"
         misses = [miss for found in members for miss in found["misses"]]
-        cells = [f"{means[0]:.0f}", *(f"{mean:.3f}" for mean in means[1:])]
         print("|", " | ".join([label, *cells, f"{sum(misses)} of {len(misses)}"]), "|")
 
 
@@ -95,6 +96,6 @@ def plot(all_curves, path):
         panel.grid(alpha=0.25)
     for panel in panels[:, 0]:
         panel.set_ylabel("best throughput per area,\n% over a plain run")
-    figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
     figure.savefig(path, metadata={"Date": None})
     figure.savefig(path.with_suffix(".png"), dpi=110)
