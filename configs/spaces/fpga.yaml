@@ -51,6 +51,9 @@ effects:
     when: {synth.wide_luts: [true], synth.mapping: [default, direct, speed, pack-speed]}
     area: 15
     area_spread: 15
+  wide LUTs packed:  # so that one poor pairing does not condemn packing
+    when: {synth.wide_luts: [true], synth.mapping: [pack, repack, pack-speed]}
+    area_spread: 15
   retiming:
     when: {synth.retime: [true]}
     area: 10
