@@ -17,13 +17,13 @@ class ReplayLab:
     """As with an empty cache, a search pays for a stage the first time that it needs it."""
 
     def __init__(self, plan, store, workshop, file):
-        self._tools = ToolLab(plan.search, plan.jobs, store, workshop)
+        self.tools = ToolLab(plan.search, plan.jobs, store, workshop)
         self._store, self._file, self._paid = store, file, set()
         lines = file.read_text().splitlines() if file.exists() else []
         self._records = dict(map(json.loads, lines))
 
     def stop(self):
-        self._tools.stop()
+        self.tools.stop()
 
     def run(self, candidate, supervision):
         record = self._record(candidate.synthesis, candidate, is_whole=False)
@@ -61,7 +61,7 @@ class ReplayLab:
     def _run_for_real(self, candidate, is_whole):
         review = (lambda progress: None) if is_whole else (lambda progress: "synthesis only")
         started = time.thread_time()
-        trial = self._tools.run(candidate, Supervision(review, lambda seconds: False))
+        trial = self.tools.run(candidate, Supervision(review, lambda seconds: False))
         own_seconds = time.thread_time() - started
         result = self._store.result(trial.result_id)
         stages = [s for s in result.details["stages"] if is_whole or s["name"] != "pnr"]

@@ -19,6 +19,7 @@ from replay import ReplayLab
 from strategy_report import plot, print_tables
 
 from athena.campaign.jobs import Request
+from athena.campaign.proof import prove
 from athena.campaign.search_plan import Aim, plan_searches
 from athena.flow.runner import Workshop
 from athena.search.budget import Budget
@@ -74,13 +75,23 @@ def search(folder, core, family, name, seed, budget):
     aim = Aim(goal=Goal(), strategy=STRATEGIES[name][0], budget=budget, space=space)
     (plan,) = plan_searches(request, aim)
     records = folder / f"trials-{core}-{family}.jsonl"
-    lab = ReplayLab(plan, Store(folder / "trials.db"), Workshop(folder), records)
+    store, workshop = Store(folder / "trials.db"), Workshop(folder)
+    lab = ReplayLab(plan, store, workshop, records)
     Conductor(plan.search, plan.kind, budget, explains=False).conduct(lab, workers=1)
     curve, seconds = [], 0
     for trial in plan.search.trials:
         seconds += trial.cpu_seconds
         outcome = f"pruned {trial.progress.stage}" if trial.status == "pruned" else trial.status
         curve.append((seconds, Goal().score(trial) or 0, outcome, trial.candidate.describe()))
+    if name == "default":
+        in_time = [
+            t
+            for t, (end, *_) in zip(plan.search.trials, curve, strict=True)
+            if end <= budget.amount
+        ]
+        best = Goal().best_first(in_time)[0]
+        proof = prove(lab.tools.job_for(best.candidate), best.result_id, False, store, workshop)
+        assert proof.method == "testbench", proof.problem
     return curve
 
 
