@@ -11,7 +11,7 @@ options:
 # Retimed registers start in other states, which an equivalence check cannot allow for.
 needs_vectors: [synth.retime]
 
-# In percent, rounded from the table of options in docs/measurements.md.
+# In percent, rounded from the table of options in docs/search-measurements.md.
 effects:
   any other script:
     when: {synth.mapping: [pack, repack, pack-speed, direct-area, direct, speed]}
@@ -54,7 +54,7 @@ effects:
   wide LUTs packed:  # so that one poor pairing does not condemn packing
     when: {synth.wide_luts: [true], synth.mapping: [pack, repack, pack-speed]}
     area_spread: 15
-  retiming:
+  retiming:  # small cores gain a little, but sha256 grows by a tenth
     when: {synth.retime: [true]}
     area: 10
     area_spread: 12
