@@ -74,6 +74,7 @@ def test_a_tool_that_changes_the_figures_is_named(project, exported, monkeypatch
         "fmax_mhz",
         "throughput_mbps",
         "throughput_per_area",
+        "measurements",
     ]
 
 
