@@ -49,7 +49,7 @@ def print_searches(searches: list[Optimization]) -> None:
 
 
 def _share(value: float | None) -> str:
-    return EMPTY if value is None else f"{value:+.1%}"
+    return EMPTY if value is None else f"{value:+z.1%}"
 
 
 _CREDITS = (
