@@ -200,7 +200,7 @@ PAIRS = {
         "); always @(posedge clk) if (rst) q <= 1; else q <= d[0]",
     ),
     "no register": (ONE_REGISTER, "); always @* q = &d[5:0]", "); always @* q = &d[6:0]"),
-    "a phase that never returns": (LOCK, "d", "1'b0"),
+    "a phase that never returns": (LOCK, "d", "!d"),
     "state machine": (STATES, "0", "3"),
     "memory": (MEMORY, "4'd1", "4'd2"),
 }

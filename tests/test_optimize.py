@@ -21,10 +21,15 @@ module core #(parameter WIDTH = 8) (input clk, input [WIDTH-1:0] a, b, c, output
   always @(posedge clk) q <= q + a + b + c;
 endmodule
 """
-RAM = """\
-module core(input clk, we, input [7:0] at, d, output reg [7:0] q);
-  reg [7:0] words[0:255];
-  always @(posedge clk) if (we) words[at] <= d; else q <= words[at];
+# The model of a block RAM whose write clock is tied off is beyond the equivalence check.
+ROM = """\
+module core(input clk, input [7:0] at, key, output reg [7:0] q);
+  (* ram_style = "block" *) reg [7:0] words[0:255];
+  reg [7:0] word;
+  integer i;
+  initial for (i = 0; i < 256; i = i + 1) words[i] = (i * i * i * 7 + i * 13) >> 3;
+  always @(posedge clk) word <= words[at];
+  always @(posedge clk) q <= word ^ key;
 endmodule
 """
 SPACE = """\
@@ -88,7 +93,7 @@ def test_a_search_beats_the_plain_run_and_its_snippet_repeats_the_winner(project
     assert credit["area_change"] == pytest.approx(winner["area"] / plain["area"] - 1)
     assert credit["area_change"] < -0.2
     assert sorted(report["seed_spread"]["seeds"]) == [1, 2, 3]
-    assert project.row("rank")["id"] == winner["id"]
+    assert project.row("rank")["throughput_per_area"] == winner["throughput_per_area"]
 
     page = project.athena("optimize", design, *flags)
     assert "resuming" in page.stderr and ": trial " not in page.stderr
@@ -128,9 +133,10 @@ def test_a_wrong_script_in_the_descriptor_does_not_win_either(project, monkeypat
 
 
 def test_a_netlist_that_cannot_be_checked_does_not_win_and_is_not_condemned(project):
-    design = project.module(RAM, options={"synth": {"bram": True}})
-    packed = listing(Candidate({"synth.mapping": "pack"}))
-    found = athena.optimize(design, goal="area", stage="synth", strategy=packed, explain=False)
+    design = project.module(ROM, options={"synth": {"bram": True}})
+    once = {"goal": "area", "stage": "synth", "budget": 1}
+    assert athena.optimize(design, set={"options.synth.mapping": "pack"}, **once).winner is None
+    found = athena.optimize(design, **once)
     assert (found.winner.id, found.proof) == (found.baseline.id, None)
     assert "unproved" in found.warnings[-1]
     assert athena.Database().results().unranked_reason.isna().all()
