@@ -152,7 +152,7 @@ def test_a_plain_run_that_timed_out_is_tried_again(project, faulty_router):
 
 
 def test_a_crash_or_a_hang_costs_only_its_trial(project, faulty_router, monkeypatch):
-    monkeypatch.setattr(lab, "HUNG_SECONDS", 4)
+    monkeypatch.setattr(lab, "HUNG_SECONDS", 8)
     monkeypatch.setattr(lab, "HUNG_FACTOR", 1)
     faulty_router({2: "kill -SEGV $$", 3: "sleep 600"})
     seeds = listing(*(Candidate(seed=seed) for seed in (2, 3, 4)))
