@@ -71,8 +71,6 @@ class ToolLab:
         stages = StageRunner(self._workshop, f"{job.label}, {candidate.describe()}", oversee)
         evidence = gather_evidence(job, stages, before_layout)
         result = self._store.save(assemble_result(evidence, self._workshop.work), input_files(job))
-        if result.status == "pruned" and (known := self._store.result(result.id)).status == "ok":
-            result = known  # it has been routed before
         if evidence.synthesis and not progress:
             progress = self._synthesized(evidence)
         if progress and (layouts := [run for run in evidence.runs if run.name == "pnr"]):

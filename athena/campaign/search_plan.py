@@ -10,7 +10,7 @@ from pathlib import Path
 from athena.campaign.jobs import Job, Request, plan_jobs
 from athena.campaign.proof import can_simulate_netlist
 from athena.campaign.provenance import input_files, result_id
-from athena.design.targets import mapping_names
+from athena.design.targets import check_mapping
 from athena.flow.templates import template_sources
 from athena.model.core import Places
 from athena.model.digest import digest_bytes, short_id
@@ -22,6 +22,8 @@ from athena.search.registry import find_strategy
 from athena.search.search import Search, flattened
 from athena.search.space import Space, load_space
 from athena.search.strategy import Strategy
+
+_RANKED_APART = ("synth.bram", "synth.dsp")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,20 +73,20 @@ def plan_searches(request: Request, aim: Aim) -> list[SearchPlan]:
 
 def _plan(named: list[Job], aim: Aim, kind: type[Strategy]) -> SearchPlan:
     first, *others = sorted(named, key=lambda job: job.core.variant != "default")
-    unlike = [job for job in others if _kind_of(job) != _kind_of(first)]
     jobs = {job.core.variant: job for job in (first, *others) if _kind_of(job) == _kind_of(first)}
+    unlike = [job for job in others if job.core.variant not in jobs]
     target = first.choice.target
     is_routed = first.goes_to("route") and target.router is not None
     _check_goal(aim.goal, list(jobs.values()), is_routed)
     space, places = load_space(target.name, aim.space)
     _check_algorithms(space, places, target)
-    for key in (key for key in ("synth.bram", "synth.dsp") if space.options.get(key)):
+    if key := next(filter(space.options.get, _RANKED_APART), None):
         raise InputError(
             f"{places.of('options', key)}: results with and without '{key}' rank apart, so it "
             "cannot be searched. Set it in the descriptor, or with --set."
         )
     fixed = set(flattened(first.core.forced_options.model_dump(exclude_unset=True)))
-    fixed |= {"synth.bram", "synth.dsp"}  # their results rank apart
+    fixed |= set(_RANKED_APART)
     if not all(map(can_simulate_netlist, jobs.values())):
         fixed |= set(space.needs_vectors)
     search = Search(
@@ -166,13 +168,10 @@ def _check_algorithms(space: Space, places: Places, target: Target) -> None:
 
 
 def _mappings(space: Space, places: Places) -> list[str]:
-    key, known = "synth.mapping", mapping_names()
+    key = "synth.mapping"
     named = {name: places.of("options", key) for name in space.options.get(key) or ()}
     for goal, options in space.gmu1.goals.items():
         named |= {options[key]: places.of("gmu1", "goals", goal)} if key in options else {}
     for name, place in named.items():
-        if name not in known:
-            raise InputError(
-                f"{place}: there is no mapping '{name}'. {suggest(str(name), known, 'mappings')}"
-            )
+        check_mapping(name, place)
     return list(named)

@@ -92,12 +92,14 @@ def resolve_options(core: Core, target: Target) -> Options:
             raise InputError(
                 f"{place_of('pnr', name)}: {target.name} has no {name} '{chosen}'. {mend}"
             )
-    if options.synth.mapping not in (mappings := mapping_names()):
-        mend = suggest(options.synth.mapping, mappings, "mappings")
-        raise InputError(
-            f"{place_of('synth', 'mapping')}: there is no mapping '{options.synth.mapping}'. {mend}"
-        )
+    check_mapping(options.synth.mapping, place_of("synth", "mapping"))
     return target.effective(options)
+
+
+def check_mapping(name: str, place: str) -> None:
+    if name not in (known := mapping_names()):
+        mend = suggest(str(name), known, "mappings")
+        raise InputError(f"{place}: there is no mapping '{name}'. {mend}")
 
 
 def mapping_names() -> list[str]:

@@ -72,16 +72,16 @@ class Conductor:
             return self._budget.spent(runs, self.wall_seconds, cpu_seconds)
 
     def conduct(self, lab: Lab, workers: int) -> None:
-        running: dict[Future[Trial], Candidate] = {}
+        running: set[Future[Trial]] = set()
         with ThreadPoolExecutor(workers) as pool:
             try:
                 while True:
                     while len(running) < workers and (start := self._next_trial(workers)):
-                        running[pool.submit(lab.run, *start)] = start[0]
+                        running.add(pool.submit(lab.run, *start))
                     if not running:
                         return
-                    for future in wait(running, return_when=FIRST_COMPLETED).done:
-                        del running[future]
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    for future in done:
                         self._finish(future.result())
             except BaseException:
                 lab.stop()

@@ -84,6 +84,7 @@ class Forecast:
     ) -> None:
         self._search, self._effects, self._choices = search, effects, choices
         self._synthesized = synthesized
+        self._outlooks: dict[str, Outlook] = {}  # a review asks for one twice
         self._trials = [trial for trial in search.trials if not trial.was_cut_short]
         self._routed = [trial for trial in self._trials if trial.can_rank and trial.fmax_mhz]
         self.best = None if search.best is None else self._log_score(search.best)
@@ -132,6 +133,11 @@ class Forecast:
         return float(self._gain(progress, *map(np.array, figures))[0])
 
     def outlook(self, variant: str) -> Outlook:
+        if variant not in self._outlooks:
+            self._outlooks[variant] = self._work_out(variant)
+        return self._outlooks[variant]
+
+    def _work_out(self, variant: str) -> Outlook:
         choices = self._choices[variant]
         netlists, layouts = list(choices.netlists), list(choices.layouts)
         rows = np.array([self._row(netlist) for netlist in netlists])

@@ -39,7 +39,9 @@ class Store:
             result = replace(result, **_withdrawal(connection, result))
             stored = _load(connection, result.id)
             if stored and _strength(stored) > _strength(result):
-                return stored if result.status == "ok" else result
+                # A failure is reported, but a pruned run may as well be the finished one.
+                is_known = stored.status == "ok" and result.status in ("ok", "pruned")
+                return stored if is_known else result
             if stored:
                 result = replace(result, created_at=stored.created_at)
             _write(connection, result, inputs, is_new=stored is None)
